@@ -1,0 +1,92 @@
+//! Misuse: a bad schema, a bad option or a passed limit. Bad model output is a result, not an error.
+
+use std::fmt;
+
+/// The result of a call that can be misused.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a call could not be carried out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    code: ErrorCode,
+    message: String,
+}
+
+impl Error {
+    /// An error with a stable code and a message for people.
+    #[cold]
+    pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
+        Self(Box::new(Details { code, message: message.into() }))
+    }
+
+    /// What kind of error this is.
+    pub fn code(&self) -> ErrorCode {
+        self.0.code
+    }
+
+    /// What went wrong, in a sentence.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.message())
+    }
+}
+
+impl std::error::Error for Error {}
+
+macro_rules! error_codes {
+    ($($(#[doc = $doc:literal])+ $variant:ident = $name:literal,)+) => {
+        /// The kinds of [`Error`]. Their names are stable and the same on every host.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum ErrorCode {
+            $($(#[doc = $doc])+ $variant,)+
+        }
+
+        impl ErrorCode {
+            /// Every code.
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+
+            /// The name that hosts show, such as `INPUT_TOO_LARGE`.
+            pub fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)+
+                }
+            }
+        }
+    };
+}
+
+error_codes! {
+    /// The input is longer than the limit.
+    InputTooLarge = "INPUT_TOO_LARGE",
+    /// Arrays, objects or schemas nest deeper than the limit.
+    NestingTooDeep = "NESTING_TOO_DEEP",
+    /// The schema is not JSON, or a keyword has a value that its draft does not allow.
+    InvalidSchema = "INVALID_SCHEMA",
+    /// `$schema` names a draft other than 2020-12 or draft-07.
+    UnsupportedDraft = "UNSUPPORTED_DRAFT",
+    /// A `$ref` points to something that was not supplied.
+    UnresolvedRef = "UNRESOLVED_REF",
+    /// A `$ref` leads back to itself without moving into the value.
+    RefCycle = "REF_CYCLE",
+    /// A regular expression is not valid ECMAScript.
+    InvalidPattern = "INVALID_PATTERN",
+    /// A regular expression ran past its step bound.
+    PatternLimit = "PATTERN_LIMIT",
+    /// A job ran past its bound on counted work.
+    WorkLimit = "WORK_LIMIT",
+    /// An option is unknown, or has a value that is not allowed.
+    UnsupportedOption = "UNSUPPORTED_OPTION",
+    /// Arguments are missing or of the wrong type.
+    InvalidArgs = "INVALID_ARGS",
+    /// Text is not in the format that it must be in.
+    MalformedText = "MALFORMED_TEXT",
+}

@@ -1,0 +1,10 @@
+//! Turns a language model's almost-right output into what it meant, says what it changed, and refuses
+//! when it cannot know.
+
+mod error;
+pub mod json;
+pub mod limits;
+mod problem;
+
+pub use error::{Error, ErrorCode, Result};
+pub use problem::{Position, Problem};
