@@ -2,10 +2,12 @@
 
 use std::fmt;
 
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
 /// The result of a call that can be misused.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why a call could not be carried out.
+/// Why a call could not be carried out. It serialises as `{code, message}` and its [fields](Self::fields).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error(Box<Details>);
 
@@ -13,13 +15,43 @@ pub struct Error(Box<Details>);
 struct Details {
     code: ErrorCode,
     message: String,
+    fields: Vec<(&'static str, ErrorField)>,
+}
+
+/// A fact about an [`Error`] that a program can act on.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(untagged)]
+pub enum ErrorField {
+    /// A size or a position.
+    Number(usize),
+    /// A name.
+    Text(String),
 }
 
 impl Error {
     /// An error with a stable code and a message for people.
     #[cold]
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { code, message: message.into() }))
+        Self(Box::new(Details { code, message: message.into(), fields: Vec::new() }))
+    }
+
+    /// The refusal of something that is longer than its limit.
+    #[cold]
+    pub fn too_large(what: &str, bytes: usize, limit: usize) -> Self {
+        let message = format!("{what} is {bytes} bytes and the limit is {limit}; no work was done");
+        Self::new(ErrorCode::InputTooLarge, message)
+            .with_number("actualBytes", bytes)
+            .with_number("limitBytes", limit)
+    }
+
+    pub(crate) fn with_number(mut self, name: &'static str, value: usize) -> Self {
+        self.0.fields.push((name, ErrorField::Number(value)));
+        self
+    }
+
+    pub(crate) fn with_text(mut self, name: &'static str, value: impl Into<String>) -> Self {
+        self.0.fields.push((name, ErrorField::Text(value.into())));
+        self
     }
 
     /// What kind of error this is.
@@ -30,6 +62,22 @@ impl Error {
     /// What went wrong, in a sentence.
     pub fn message(&self) -> &str {
         &self.0.message
+    }
+
+    /// Those that apply of `actualBytes`, `limitBytes`, `option`, `line`, `column` and `position`, which
+    /// counts UTF-16 units from 0.
+    pub fn fields(&self) -> &[(&'static str, ErrorField)] {
+        &self.0.fields
+    }
+}
+
+impl Serialize for Error {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("code", self.code().as_str())?;
+        map.serialize_entry("message", self.message())?;
+        self.fields().iter().try_for_each(|(name, value)| map.serialize_entry(name, value))?;
+        map.end()
     }
 }
 

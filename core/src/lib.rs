@@ -4,7 +4,8 @@
 mod error;
 pub mod json;
 pub mod limits;
+pub mod pattern;
 mod problem;
 
-pub use error::{Error, ErrorCode, Result};
+pub use error::{Error, ErrorCode, ErrorField, Result};
 pub use problem::{Position, Problem};
