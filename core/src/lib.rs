@@ -6,6 +6,7 @@ pub mod json;
 pub mod limits;
 pub mod pattern;
 mod problem;
+mod schema;
 
 pub use error::{Error, ErrorCode, ErrorField, Result};
 pub use problem::{Position, Problem};

@@ -8,7 +8,9 @@
 //! # Ok::<(), trueup::json::SyntaxError>(())
 //! ```
 
+mod decimal;
 mod document;
+mod equal;
 mod parse;
 pub(crate) mod pointer;
 pub(crate) mod scan;
@@ -16,6 +18,7 @@ pub(crate) mod string;
 mod value;
 mod write;
 
+pub(crate) use decimal::Decimal;
 pub(crate) use document::{Children, NodeId};
 pub use document::{Document, Kind};
 pub use parse::SyntaxError;

@@ -1,0 +1,5 @@
+//! The integration tests, in one binary so that they link once. Each area has a module.
+
+mod json;
+mod random;
+mod suites;
