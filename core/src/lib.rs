@@ -10,3 +10,4 @@ mod schema;
 
 pub use error::{Error, ErrorCode, ErrorField, Result};
 pub use problem::{Position, Problem};
+pub use schema::{Draft, Schema, SchemaOptions, Validation};

@@ -8,6 +8,24 @@ pub const MAX_INPUT_BYTES: usize = 64 << 20;
 /// The deepest nesting of arrays and objects. It keeps every recursion within a WebAssembly stack.
 pub const MAX_DEPTH: usize = 256;
 
+/// The most subschemas in a schema, with all that it refers to.
+pub const MAX_SUBSCHEMAS: usize = 200_000;
+
+/// The most subschemas that lead from one to the next (`$ref`, `allOf` and so on) for the same value.
+pub const MAX_SCHEMA_CHAIN: usize = 64;
+
+/// The most containers and branching subschemas that validation is inside at once.
+pub const MAX_VALIDATION_DEPTH: usize = 1280;
+
+/// The most repeat visits to subschemas on behalf of one `unevaluated*` keyword and one value.
+pub const MAX_UNEVALUATED_VISITS: usize = 10_000;
+
+/// The most significant digits in the value of `multipleOf`.
+pub const MAX_DIVISOR_DIGITS: usize = 50;
+
+/// The most violations that are reported for one value. The rest are left out, which is no error.
+pub const MAX_PROBLEMS: usize = 100;
+
 /// The longest regular expression, in bytes.
 pub const MAX_PATTERN_BYTES: usize = 256 << 10;
 

@@ -10,6 +10,7 @@ use std::ops::Index;
 use super::Types;
 use super::names::Names;
 use crate::json::{Document, Kind, NodeId, Value};
+use crate::pattern::Pattern;
 
 /// The index of a subschema's [`Node`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -36,6 +37,7 @@ pub(crate) struct Compiled {
     pub(super) nodes: Vec<Node>,
     /// The schema's text and each resource that it refers to, with the URI that was used for it.
     pub(super) documents: Vec<(String, Document<'static>)>,
+    pub(super) patterns: Vec<Pattern>,
 }
 
 impl Compiled {
@@ -89,6 +91,22 @@ pub(crate) struct Node {
 }
 
 impl Node {
+    /// Whether a keyword of its own applies to the members or the items of a value of this kind.
+    pub(crate) fn speaks_of_parts(&self, kind: Kind) -> bool {
+        let rare = |test: fn(&Rare) -> bool| self.rare.as_deref().is_some_and(test);
+        match kind {
+            Kind::Object => {
+                !self.properties.list.is_empty()
+                    || self.additional.is_some()
+                    || rare(|rare| rare.property_names.is_some() || !rare.pattern_properties.is_empty())
+            }
+            Kind::Array => {
+                self.items.is_some() || rare(|rare| rare.contains.is_some() || !rare.prefix_items.is_empty())
+            }
+            _ => false,
+        }
+    }
+
     /// The subschemas that apply to the same value as this one.
     pub(crate) fn in_place(&self) -> impl Iterator<Item = SchemaId> {
         self.rare.iter().flat_map(|rare| {

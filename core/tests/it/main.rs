@@ -2,4 +2,6 @@
 
 mod json;
 mod random;
+mod schema;
+mod schema_suite;
 mod suites;
