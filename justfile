@@ -1,0 +1,74 @@
+# `scripts/just RECIPE` installs just itself, and each recipe installs whatever else it needs.
+
+export PATH := justfile_directory() / "node_modules/.bin:" + env("PATH")
+target := env("CARGO_TARGET_DIR", "target")
+javascript := "npm/src scripts tests bench examples"
+
+# List the recipes.
+default:
+    @just --list --unsorted
+
+# Build the package and recover an example.
+example: build
+    node examples/recover.mjs
+
+# Run every test.
+test: test-rust test-package
+
+# Run the Rust tests whose names hold FILTER.
+test-rust filter="":
+    cargo test --locked -- {{ filter }}
+
+# Pack the package, install it outside the checkout and test it there.
+test-package: build
+    node tests/package/run.mjs
+
+# Check formatting, lints and types.
+lint: build _components
+    cargo fmt --all --check
+    cargo fmt --manifest-path bench/native/Cargo.toml --check
+    cargo clippy --locked --workspace --all-targets -- -D warnings
+    cargo clippy --locked --manifest-path bench/native/Cargo.toml --target-dir {{ target }} -- -D warnings
+    prettier --check $(git ls-files --cached --others --exclude-standard '*.ts' '*.mjs')
+    oxlint --deny-warnings {{ javascript }}
+    tsc --strict --noEmit --emitDeclarationOnly false
+
+# Format all code.
+format: _components
+    cargo fmt --all
+    cargo fmt --manifest-path bench/native/Cargo.toml
+    prettier --log-level warn --write $(git ls-files --cached --others --exclude-standard '*.ts' '*.mjs')
+
+# Compare with the peers, in every area of bench/areas or in those named.
+bench *areas: build
+    cd bench && (cmp -s package-lock.json node_modules/.installed || (npm ci --ignore-scripts && cp package-lock.json node_modules/.installed))
+    node bench/run.mjs {{ areas }}
+
+# Build the npm package into dist/.
+build: (_module "trueup")
+    mkdir -p npm/generated
+    cp {{ target }}/js/trueup/trueup_js_bg.wasm.d.ts npm/generated/exports.d.ts
+    node scripts/vocabulary.mjs dist/trueup.wasm > npm/generated/vocabulary.ts
+    rm -rf dist/*.js dist/types
+    esbuild npm/src/index.ts --bundle --format=esm --platform=node --target=node20 --outdir=dist --log-level=warning
+    tsc
+    cp npm/generated/exports.d.ts dist/types/generated/
+
+# Builds dist/NAME.wasm. The slow last steps are skipped when Cargo's output has not changed.
+_module name *cargo_flags:
+    #!/bin/sh
+    set -eu
+    rustup target list --installed | grep -qx wasm32-unknown-unknown || rustup target add wasm32-unknown-unknown
+    cargo build --locked --release --target wasm32-unknown-unknown --package trueup-js {{ cargo_flags }}
+    raw={{ target }}/wasm32-unknown-unknown/release/trueup_js.wasm
+    work={{ target }}/js/{{ name }}
+    if ! cmp -s "$raw" "$work/raw.wasm"; then
+      cargo run --locked --profile tool --package trueup-bindgen -- "$raw" "$work"
+      wasm-opt -O3 --strip-debug --strip-producers "$work/trueup_js_bg.wasm" -o "$work/optimised.wasm"
+      cp "$raw" "$work/raw.wasm"
+    fi
+    mkdir -p dist
+    cp "$work/optimised.wasm" dist/{{ name }}.wasm
+
+_components:
+    @(cargo fmt --version && cargo clippy --version) > /dev/null 2>&1 || rustup component add rustfmt clippy

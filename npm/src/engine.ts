@@ -1,0 +1,118 @@
+// One WebAssembly module and its live instance: text in, a reply out, and a fresh start after a trap.
+
+import { host } from '#host'
+import type * as Module from '../generated/exports.js'
+import { type ErrorCode, TrueupError } from './errors.js'
+import type { TextView } from './host.js'
+import { Reply } from './reply.js'
+import { type Disguised, disguiseSurrogates } from './surrogates.js'
+
+/** What every one of the package's modules exports. */
+type BaseExports = Pick<typeof Module, 'memory' | 'reserve_input' | 'refuse_input'>
+
+/** Text that surely fits this many bytes is written without being measured first. */
+const STANDING_INPUT_BYTES = 3 << 16
+/** WebAssembly memory never shrinks, so an instance that has grown past this is let go. */
+const KEPT_MEMORY_BYTES = 64 << 20
+
+export class Instance<Exports extends BaseExports> {
+  readonly exports: Exports
+  #numbers!: Uint32Array
+  #text!: TextView
+  #inputAddress = 0
+  #inputCapacity = 0
+  isOvergrown = false
+
+  constructor(module: WebAssembly.Module) {
+    this.exports = new WebAssembly.Instance(module).exports as Exports
+    this.#look()
+    this.#reserve(STANDING_INPUT_BYTES)
+  }
+
+  /** Writes `text`, runs an export on its length, and opens the reply. It lasts until the next call. */
+  call(text: string, run: (exports: Exports, length: number) => number): Reply {
+    if (text.length * 3 > this.#inputCapacity) this.#reserve(host.utf8Length(text))
+    let length = this.#text.writeUtf8(text, this.#inputAddress, this.#inputCapacity)
+    let disguised: Disguised | undefined
+    // Only ASCII takes one byte a unit.
+    if (length !== text.length && !text.isWellFormed()) {
+      disguised = disguiseSurrogates(text)
+      length = this.#text.writeUtf8(disguised.text, this.#inputAddress, this.#inputCapacity)
+    }
+    return this.#open(run(this.exports, length), disguised)
+  }
+
+  #reserve(bytes: number): void {
+    if (bytes <= this.#inputCapacity) return
+    const address = this.exports.reserve_input(bytes) >>> 0
+    if (address === 0) this.#open(this.exports.refuse_input(bytes))
+    this.#inputAddress = address
+    this.#inputCapacity = bytes
+    this.#look()
+  }
+
+  #open(address: number, disguised?: Disguised): Reply {
+    // Memory that grows leaves its old views empty.
+    if (this.#numbers.length === 0) this.#look()
+    const numbers = this.#numbers
+    const header = address >>> 2
+    const start = numbers[header + 1]!
+    const width = numbers[header + 3]!
+    const end = start + numbers[header + 2]! * width
+    const text = start === end ? '' : width === 1 ? this.#text.readAscii(start, end) : this.#text.readUtf16(start, end)
+    const reply = new Reply(numbers, header + 4, disguised ? disguised.reveal(text) : text)
+    if (numbers[header] !== 0) throw readError(reply)
+    return reply
+  }
+
+  #look(): void {
+    const { buffer } = this.exports.memory
+    this.#numbers = new Uint32Array(buffer)
+    this.#text = host.textView(buffer)
+    this.isOvergrown = buffer.byteLength > KEPT_MEMORY_BYTES
+  }
+}
+
+function readError(reply: Reply): TrueupError {
+  const code = reply.text() as ErrorCode
+  const message = reply.text()
+  const fields = reply.list(() => [reply.text(), reply.flag() ? reply.text() : reply.number()] as const)
+  return new TrueupError(code, message, Object.fromEntries(fields))
+}
+
+export class Engine<Exports extends BaseExports> {
+  readonly #file: string
+  #module: WebAssembly.Module | undefined
+  #instance: Instance<Exports> | undefined
+  /** Changes with the instance, so that what was stored in an earlier one can be told. */
+  generation = 0
+
+  /** Nothing is loaded before the first use. */
+  constructor(file: string) {
+    this.#file = file
+  }
+
+  /** Does one job on the live instance. The job must not run a caller's code, which could start another. */
+  use<T>(job: (instance: Instance<Exports>) => T): T {
+    const instance = (this.#instance ??= new Instance((this.#module ??= host.compile(this.#file))))
+    try {
+      return job(instance)
+    } catch (error) {
+      if (error instanceof TrueupError) throw error
+      // A trap unwinds nothing, so the instance's stack and heap can no longer be trusted.
+      this.#discard()
+      throw new TrueupError('ENGINE_FAILURE', `the engine stopped and was reset: ${error}`, { cause: error })
+    } finally {
+      if (instance.isOvergrown) this.#discard()
+    }
+  }
+
+  #discard(): void {
+    this.#instance = undefined
+    this.generation++
+  }
+}
+
+/** The module behind `trueup`. */
+export const engine = new Engine<typeof Module>('trueup.wasm')
+export type Core = Instance<typeof Module>
