@@ -48,7 +48,7 @@ bench *areas: build
 build: (_module "trueup")
     mkdir -p npm/generated
     cp {{ target }}/js/trueup/trueup_js_bg.wasm.d.ts npm/generated/exports.d.ts
-    node scripts/vocabulary.mjs dist/trueup.wasm > npm/generated/vocabulary.ts
+    node scripts/vocabulary.mjs {{ target }}/js/trueup > npm/generated/vocabulary.ts
     rm -rf dist/*.js dist/types
     esbuild npm/src/index.ts --bundle --format=esm --platform=node --target=node20 --outdir=dist --log-level=warning
     tsc

@@ -24,10 +24,12 @@ pub(crate) fn quoted(json: &str) -> Option<String> {
 
 /// Whether 16 digits in a row start a token. Such a run covers one of the blocks of 8 that are looked at.
 fn may_have_any(json: &[u8]) -> bool {
-    let all_digits = |block: &[u8; 8]| u64::from_le_bytes(*block) & 0xf0f0_f0f0_f0f0_f0f0 == 0x3030_3030_3030_3030;
+    let all_digits =
+        |block: &[u8; 8]| u64::from_le_bytes(*block) & 0xf0f0_f0f0_f0f0_f0f0 == 0x3030_3030_3030_3030;
     json.as_chunks().0.iter().enumerate().filter(|(_, block)| all_digits(block)).any(|(index, _)| {
         // A run that starts further back has been judged at an earlier block.
-        let digits_before = json[..index * 8].iter().rev().take(8).take_while(|byte| byte.is_ascii_digit()).count();
+        let digits_before =
+            json[..index * 8].iter().rev().take(8).take_while(|byte| byte.is_ascii_digit()).count();
         let (before, run) = json.split_at(index * 8 - digits_before);
         before.last().is_none_or(|byte| b":,[- \t\r\n".contains(byte))
             && run.first_chunk::<16>().is_some_and(|run| run.iter().all(u8::is_ascii_digit))
@@ -39,7 +41,8 @@ fn collect(value: Value<'_>, found: &mut Vec<(Range<usize>, usize)>) {
     if let Some(number) = value.as_number() {
         let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
         let digits = whole.trim_start_matches('-');
-        let is_integer = digits.bytes().all(|byte| byte.is_ascii_digit()) && fraction.bytes().all(|byte| byte == b'0');
+        let is_integer =
+            digits.bytes().all(|byte| byte.is_ascii_digit()) && fraction.bytes().all(|byte| byte == b'0');
         if is_integer && (digits.len(), digits) > (LARGEST_EXACT.len(), LARGEST_EXACT) {
             found.push((value.span(), whole.len()));
         }

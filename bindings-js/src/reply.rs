@@ -77,7 +77,11 @@ impl Reply {
         self.text = text;
     }
 
-    pub(crate) fn list<T>(&mut self, items: impl IntoIterator<Item = T>, mut write: impl FnMut(&mut Self, T)) {
+    pub(crate) fn list<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut write: impl FnMut(&mut Self, T),
+    ) {
         let count = self.numbers.len();
         self.number(0);
         for item in items {

@@ -27,12 +27,14 @@ export function describe(value: unknown): string {
 }
 
 export function checkText(text: unknown): asserts text is string {
-  if (typeof text !== 'string') throw new TrueupError('INVALID_ARGS', `the text must be a string, not ${describe(text)}`)
+  if (typeof text !== 'string')
+    throw new TrueupError('INVALID_ARGS', `the text must be a string, not ${describe(text)}`)
 }
 
 /** An option that is `undefined` counts as absent. */
 export function checkOptions<Options>(options: Options, rules: OptionRules<Options>): void {
-  if (!isRecord(options)) throw new TrueupError('INVALID_ARGS', `options must be an object, not ${describe(options)}`)
+  if (!isRecord(options))
+    throw new TrueupError('INVALID_ARGS', `options must be an object, not ${describe(options)}`)
   for (const option in options) {
     const rule = rules[option as keyof Options]
     if (!Array.isArray(rule)) {
@@ -41,7 +43,9 @@ export function checkOptions<Options>(options: Options, rules: OptionRules<Optio
     }
     const value = options[option]
     if (value !== undefined && !rule[1](value)) {
-      throw new TrueupError('UNSUPPORTED_OPTION', `${option} must be ${rule[0]}, not ${describe(value)}`, { option })
+      throw new TrueupError('UNSUPPORTED_OPTION', `${option} must be ${rule[0]}, not ${describe(value)}`, {
+        option,
+      })
     }
   }
 }

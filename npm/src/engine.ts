@@ -14,6 +14,8 @@ type BaseExports = Pick<typeof Module, 'memory' | 'reserve_input' | 'refuse_inpu
 const STANDING_INPUT_BYTES = 3 << 16
 /** WebAssembly memory never shrinks, so an instance that has grown past this is let go. */
 const KEPT_MEMORY_BYTES = 64 << 20
+/** wasm-bindgen asks for this to pass JavaScript objects. Only numbers are passed, so it never runs. */
+const IMPORTS = { './trueup_js_bg.js': { __wbindgen_init_externref_table() {} } }
 
 export class Instance<Exports extends BaseExports> {
   readonly exports: Exports
@@ -24,7 +26,7 @@ export class Instance<Exports extends BaseExports> {
   isOvergrown = false
 
   constructor(module: WebAssembly.Module) {
-    this.exports = new WebAssembly.Instance(module).exports as Exports
+    this.exports = new WebAssembly.Instance(module, IMPORTS).exports as Exports
     this.#look()
     this.#reserve(STANDING_INPUT_BYTES)
   }
@@ -59,7 +61,8 @@ export class Instance<Exports extends BaseExports> {
     const start = numbers[header + 1]!
     const width = numbers[header + 3]!
     const end = start + numbers[header + 2]! * width
-    const text = start === end ? '' : width === 1 ? this.#text.readAscii(start, end) : this.#text.readUtf16(start, end)
+    const text =
+      start === end ? '' : width === 1 ? this.#text.readAscii(start, end) : this.#text.readUtf16(start, end)
     const reply = new Reply(numbers, header + 4, disguised ? disguised.reveal(text) : text)
     if (numbers[header] !== 0) throw readError(reply)
     return reply

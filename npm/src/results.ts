@@ -19,7 +19,12 @@ export interface Problem {
 }
 
 export function readProblem(reply: Reply): Problem {
-  const problem: Problem = { keyword: reply.text(), message: reply.text(), instancePath: reply.text(), schemaPath: reply.text() }
+  const problem: Problem = {
+    keyword: reply.text(),
+    message: reply.text(),
+    instancePath: reply.text(),
+    schemaPath: reply.text(),
+  }
   if (reply.flag()) {
     problem.offset = reply.number()
     problem.line = reply.number()

@@ -22,7 +22,11 @@ export interface SchemaOptions {
   assertFormats?: boolean | undefined
 }
 
-const OPTIONS: OptionRules<SchemaOptions> = { resources: OBJECT, draft: oneOf(['2020-12', 'draft-07']), assertFormats: BOOLEAN }
+const OPTIONS: OptionRules<SchemaOptions> = {
+  resources: OBJECT,
+  draft: oneOf(['2020-12', 'draft-07']),
+  assertFormats: BOOLEAN,
+}
 
 declare const output: unique symbol
 
@@ -34,7 +38,7 @@ export interface CompiledSchema<T = unknown> {
 // The engine holds a bounded number of schemas. When it is full it forgets them all, and those still in
 // use are compiled again. That also frees dropped schemas in a program that never yields to a finaliser.
 const MAX_STORED_SCHEMAS = 2048
-const MAX_STORED_UNITS = 4 << 20
+const MAX_STORED_UNITS = 2 << 20
 const store = { generation: -1, indices: new Map<string, number>(), units: 0, clearings: 0 }
 
 function clearStore(core: Core): void {
@@ -52,8 +56,16 @@ export class Prepared {
   #clearings = -1
 
   constructor(json: string, options: SchemaOptions, standard?: StandardSchema) {
-    const resources = Object.entries(options.resources ?? {}).map(([uri, resource]) => [uri, textOf(resource)])
-    this.#request = JSON.stringify([json, options.draft, options.assertFormats, Object.fromEntries(resources)])
+    const resources = Object.entries(options.resources ?? {}).map(([uri, resource]) => [
+      uri,
+      textOf(resource),
+    ])
+    this.#request = JSON.stringify([
+      json,
+      options.draft,
+      options.assertFormats,
+      Object.fromEntries(resources),
+    ])
     this.standard = standard
   }
 
@@ -80,7 +92,10 @@ export class Prepared {
  * Compiles a schema now, so that a bad one throws here and each use of it costs nothing more.
  * Later changes to the object that was passed have no effect on it.
  */
-export function compileSchema<T = unknown>(schema: Schema<T>, options: SchemaOptions = {}): CompiledSchema<T> {
+export function compileSchema<T = unknown>(
+  schema: Schema<T>,
+  options: SchemaOptions = {},
+): CompiledSchema<T> {
   checkOptions(options, OPTIONS)
   if (schema instanceof Prepared && Object.keys(options).length > 0) {
     throw new TrueupError('INVALID_ARGS', 'the schema is compiled already, so it takes no options')
@@ -100,14 +115,17 @@ export function prepare(schema: Schema): Prepared {
   let known = inline.get(schema)
   if (known === undefined || known.snapshot?.matches(schema) === false) {
     const snapshot = isStandardSchema(schema) ? undefined : snapshotOf(schema)
-    known = snapshot ? { prepared: new Prepared(snapshot.json, {}), snapshot } : { prepared: prepareAfresh(schema, {}) }
+    known = snapshot
+      ? { prepared: new Prepared(snapshot.json, {}), snapshot }
+      : { prepared: prepareAfresh(schema, {}) }
     inline.set(schema, known)
   }
   return known.prepared
 }
 
 function prepareAfresh(schema: Schema, options: SchemaOptions): Prepared {
-  if (isObject(schema) && isStandardSchema(schema)) return new Prepared(textOf(exportJsonSchema(schema)), options, schema)
+  if (isObject(schema) && isStandardSchema(schema))
+    return new Prepared(textOf(exportJsonSchema(schema)), options, schema)
   return new Prepared(textOf(schema), options)
 }
 

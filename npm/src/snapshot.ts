@@ -29,7 +29,10 @@ export class Snapshot {
       return typeof value === 'bigint' ? String(value) : JSON.stringify(value)
     }
     if (depth === MAX_DEPTH) {
-      throw new TrueupError('NESTING_TOO_DEEP', `the schema holds itself, or nests deeper than the limit of ${MAX_DEPTH}`)
+      throw new TrueupError(
+        'NESTING_TOO_DEEP',
+        `the schema holds itself, or nests deeper than the limit of ${MAX_DEPTH}`,
+      )
     }
     const parts: string[] = []
     const isArray = Array.isArray(value)

@@ -9,11 +9,14 @@ export interface StandardSchema<Output = unknown> {
     readonly vendor: string
     readonly validate: (value: unknown) => Verdict<Output> | Promise<Verdict<Output>>
     readonly types?: { readonly output: Output } | undefined
-    readonly jsonSchema?: { input(options: { target: string; libraryOptions?: Record<string, unknown> }): object }
+    readonly jsonSchema?: {
+      input(options: { target: string; libraryOptions?: Record<string, unknown> }): object
+    }
   }
 }
 
-type Verdict<Output> = { readonly value: Output; readonly issues?: undefined } | { readonly issues: readonly Issue[] }
+type Verdict<Output> =
+  { readonly value: Output; readonly issues?: undefined } | { readonly issues: readonly Issue[] }
 
 interface Issue {
   readonly message: string
@@ -35,9 +38,13 @@ export function isStandardSchema(schema: object): schema is StandardSchema {
 /** The JSON Schema of what a schema takes in, or `true` if its library exports none. */
 export function exportJsonSchema({ '~standard': { vendor, jsonSchema } }: StandardSchema): object | true {
   try {
-    return jsonSchema?.input({ target: 'draft-2020-12', libraryOptions: LENIENT_EXPORT[vendor] ?? {} }) ?? true
+    return (
+      jsonSchema?.input({ target: 'draft-2020-12', libraryOptions: LENIENT_EXPORT[vendor] ?? {} }) ?? true
+    )
   } catch (cause) {
-    throw new TrueupError('INVALID_SCHEMA', `the ${vendor} schema has no JSON Schema form: ${cause}`, { cause })
+    throw new TrueupError('INVALID_SCHEMA', `the ${vendor} schema has no JSON Schema form: ${cause}`, {
+      cause,
+    })
   }
 }
 
@@ -46,7 +53,10 @@ export function refine(schema: StandardSchema, value: unknown): { value: unknown
   const verdict = schema['~standard'].validate(value)
   if (verdict instanceof Promise) {
     verdict.catch(() => {})
-    throw new TrueupError('INVALID_SCHEMA', 'the schema has an asynchronous or throwing check, and trueup is synchronous')
+    throw new TrueupError(
+      'INVALID_SCHEMA',
+      'the schema has an asynchronous or throwing check, and trueup is synchronous',
+    )
   }
   return verdict.issues ? { errors: Array.from(verdict.issues, toProblem) } : { value: verdict.value }
 }

@@ -15,7 +15,8 @@ export interface Disguised {
 /** Swaps each lone surrogate for a private-use character that the text lacks. Lengths do not change. */
 export function disguiseSurrogates(text: string): Disguised {
   const taken = new Set(text.match(PRIVATE_USE))
-  for (const [digits] of text.matchAll(PRIVATE_USE_ESCAPE)) taken.add(String.fromCharCode(parseInt(digits, 16)))
+  for (const [digits] of text.matchAll(PRIVATE_USE_ESCAPE))
+    taken.add(String.fromCharCode(parseInt(digits, 16)))
   const standIns = new Map<string, string>()
   const surrogates = new Map<string, string>()
   // From the middle of the area, since icon fonts and vendors, and so schemas, use its ends.
@@ -25,7 +26,10 @@ export function disguiseSurrogates(text: string): Disguised {
       const candidate = String.fromCharCode(0xe000 + ((0xc80 + next++) % 0x1900))
       if (!taken.has(candidate)) return candidate
     }
-    throw new TrueupError('MALFORMED_TEXT', 'the text holds lone surrogates and nearly every private-use character')
+    throw new TrueupError(
+      'MALFORMED_TEXT',
+      'the text holds lone surrogates and nearly every private-use character',
+    )
   }
   for (const surrogate of new Set(text.match(LONE_SURROGATE))) {
     const standIn = nextFree()
@@ -40,5 +44,7 @@ export function disguiseSurrogates(text: string): Disguised {
 
 /** The same JSON text with its lone surrogates written as escapes. */
 export function escapeSurrogates(json: string): string {
-  return json.isWellFormed() ? json : json.replace(LONE_SURROGATE, (half) => JSON.stringify(half).slice(1, -1))
+  return json.isWellFormed()
+    ? json
+    : json.replace(LONE_SURROGATE, (half) => JSON.stringify(half).slice(1, -1))
 }

@@ -24,5 +24,7 @@ export function validate(jsonText: string, schema: Schema): Validation {
     return problems
   })
   const refined = standard && errors.length === 0 ? refine(standard, value) : undefined
-  return refined && 'errors' in refined ? { valid: false, errors: refined.errors } : { valid: errors.length === 0, errors }
+  return refined && 'errors' in refined
+    ? { valid: false, errors: refined.errors }
+    : { valid: errors.length === 0, errors }
 }

@@ -1,0 +1,109 @@
+// What the benchmarks read: each input is `{ schema, value, text }`. The damage is all syntax, since the
+// peers repair nothing else.
+
+export const SIZES = { '4 KB': 4e3, '100 KB': 1e5, '1 MB': 1e6 }
+
+export const WORDS = {
+  ASCII: 'harbour lantern quiet copper meadow signal winter orchard ledger granite violet'.split(' '),
+  Chinese: '港口 灯笼 安静的 铜器 草地 信号灯 冬天 果园 账本 花岗岩 紫罗兰'.split(' '),
+}
+
+const object = (properties) => ({
+  type: 'object',
+  properties,
+  required: Object.keys(properties),
+  additionalProperties: false,
+})
+const string = { type: 'string' }
+const strings = { type: 'array', items: string }
+const fenced = (text) => `\`\`\`json\n${text}\n\`\`\``
+
+export const call = {
+  schema: object({
+    query: string,
+    city: string,
+    guests: { type: 'integer', minimum: 1 },
+    max_price: { type: 'number' },
+    sort: { enum: ['price', 'rating', 'distance'] },
+    amenities: strings,
+    refundable: { type: 'boolean' },
+  }),
+  value: {
+    query: 'quiet hotel near the old harbour',
+    city: 'Bergen',
+    guests: 2,
+    max_price: 180.5,
+    sort: 'rating',
+    amenities: ['wifi', 'breakfast', 'sauna'],
+    refundable: true,
+  },
+  text: fenced(
+    `{"query": "quiet hotel near the old harbour", "city": 'Bergen', guests: 2, "max_price": 180.5, ` +
+      `"sort": "rating", "amenities": ["wifi", "breakfast", "sauna"], "refundable": True,}`,
+  ),
+}
+
+const RECORDS = object({
+  records: {
+    type: 'array',
+    items: object({
+      id: { type: 'integer', minimum: 0 },
+      name: string,
+      status: { enum: ['open', 'held', 'closed'] },
+      score: { type: 'number' },
+      active: { type: 'boolean' },
+      tags: strings,
+      note: string,
+    }),
+  },
+})
+
+/** One of these befalls each record. */
+const FAULTS = [
+  (json) => json.replace(/\n}$/, ',\n}'),
+  (json) => json.replace(/"name": "(.*)"/, "'name': '$1'"),
+  (json) => json.replace('"score"', 'score'),
+  (json) => json.replace(/true|false/, (word) => word[0].toUpperCase() + word.slice(1)),
+]
+
+/** Indented records of about `bytes` in all. */
+export function records(bytes, words, { damaged }) {
+  const phrase = (seed, length) =>
+    Array.from({ length }, (_, at) => words[(seed * 7 + at * 3) % words.length])
+  const list = []
+  const texts = []
+  for (let id = 0, size = 0; size < bytes; id++) {
+    const record = {
+      id,
+      name: phrase(id, 2).join(' '),
+      status: ['open', 'held', 'closed'][id % 3],
+      score: ((id * 7919) % 10_000) / 100,
+      active: id % 5 > 1,
+      tags: phrase(id + 1, 2),
+      note: phrase(id + 2, 4 + (id % 7)).join(' '),
+    }
+    const json = JSON.stringify(record, null, 2)
+    list.push(record)
+    texts.push(damaged ? FAULTS[id % FAULTS.length](json) : json)
+    size += Buffer.byteLength(json) + 2
+  }
+  const text = `{"records": [\n${texts.join(',\n')}\n]}`
+  return { schema: RECORDS, value: { records: list }, text: flat(damaged ? fenced(text) : text) }
+}
+
+/** A file of about `bytes` in a string, with its `raw` characters, `newlines` or `quotes`, not escaped. */
+export function code(bytes, raw) {
+  let content = ''
+  for (let n = 0; content.length < bytes; n++) {
+    content += `function step${n}(items) {\n  const total = items.length * ${n % 97};\n`
+    content += `  log("step ${n} is done");\n  return total + offset;\n}\n`
+  }
+  const spelled = raw === 'newlines' ? content.replaceAll('"', '\\"') : content.replaceAll('\n', '\\n')
+  const text = flat(`{"path": "src/steps.js", "content": "${spelled}"}`)
+  return { schema: object({ path: string, content: string }), value: { path: 'src/steps.js', content }, text }
+}
+
+/** The text as it comes from a socket, and not as a rope of the pieces that it was joined from. */
+function flat(text) {
+  return Buffer.from(text).toString()
+}

@@ -1,0 +1,45 @@
+// Packs the package, installs the tarball in a fresh project outside the checkout, and runs the tests of
+// this folder there. They see what a user gets, and nothing else.
+
+import { execFileSync } from 'node:child_process'
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join, resolve } from 'node:path'
+
+/** Packages that the tests use beside trueup. They are lent from the checkout. */
+const LENT = ['ajv', 'arktype', 'valibot', '@valibot/to-json-schema', 'zod']
+
+const root = resolve(import.meta.dirname, '../..')
+const project = mkdtempSync(join(tmpdir(), 'trueup-'))
+const env = { ...process.env, TRUEUP_CHECKOUT: root }
+const run = (command, args, cwd = project) => execFileSync(command, args, { cwd, env, stdio: 'inherit' })
+
+try {
+  run('npm', ['pack', '--silent', '--ignore-scripts', '--pack-destination', project], root)
+  const [tarball] = readdirSync(project)
+  writeFileSync(join(project, 'package.json'), '{ "type": "module" }')
+  run('npm', ['install', '--offline', '--no-audit', '--no-fund', `./${tarball}`])
+  for (const name of LENT) {
+    const link = join(project, 'node_modules', name)
+    mkdirSync(dirname(link), { recursive: true })
+    symlinkSync(join(root, 'node_modules', name), link, 'junction')
+  }
+  cpSync(import.meta.dirname, project, { recursive: true })
+  cpSync(join(root, 'examples'), join(project, 'examples'), { recursive: true })
+
+  const tests = readdirSync(project).filter((file) => file.endsWith('.test.mjs'))
+  run(process.execPath, ['--test', '--test-reporter=spec', ...tests])
+  run(join(root, 'node_modules/.bin/tsc'), [
+    '--strict',
+    '--noEmit',
+    '--module',
+    'nodenext',
+    '--skipLibCheck',
+    'types.ts',
+  ])
+} catch (error) {
+  console.error(error.message)
+  process.exitCode = 1
+} finally {
+  rmSync(project, { recursive: true })
+}
