@@ -8,7 +8,7 @@ import { Reply } from './reply.js'
 import { type Disguised, disguiseSurrogates } from './surrogates.js'
 
 /** What every one of the package's modules exports. */
-type BaseExports = Pick<typeof Module, 'memory' | 'reserve_input' | 'refuse_input'>
+type BaseExports = Pick<typeof Module, 'memory' | 'reserve_input' | 'refuse_input' | 'input_has_replacement'>
 
 /** Text that surely fits this many bytes is written without being measured first. */
 const STANDING_INPUT_BYTES = 3 << 16
@@ -37,7 +37,7 @@ export class Instance<Exports extends BaseExports> {
     let length = this.#text.writeUtf8(text, this.#inputAddress, this.#inputCapacity)
     let disguised: Disguised | undefined
     // Only ASCII takes one byte a unit.
-    if (length !== text.length && !text.isWellFormed()) {
+    if (length !== text.length && this.exports.input_has_replacement(length) && !text.isWellFormed()) {
       disguised = disguiseSurrogates(text)
       length = this.#text.writeUtf8(disguised.text, this.#inputAddress, this.#inputCapacity)
     }

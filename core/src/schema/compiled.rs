@@ -133,6 +133,12 @@ impl Properties {
     pub(crate) fn find(&self, key: &[u8], hint: usize) -> Option<usize> {
         self.names.find(key, hint)
     }
+
+    /// As [`Self::find`], for a key in a document.
+    #[inline(always)]
+    pub(crate) fn find_key(&self, key: Value<'_>, hint: usize) -> Option<usize> {
+        self.names.find_text(key, hint)
+    }
 }
 
 /// A name in `properties` or `required`.
@@ -228,7 +234,7 @@ impl Choices {
     #[inline]
     pub(crate) fn contains(&self, value: Value<'_>) -> bool {
         match value.kind() {
-            Kind::String => self.strings.search(&value.text_bytes()).is_some(),
+            Kind::String => self.strings.find_text(value, 0).is_some(),
             Kind::Null => self.types.allows(Kind::Null),
             kind => self.types.allows(kind) && self.others.search(&value.identity()).is_some(),
         }

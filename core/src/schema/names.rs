@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use crate::json::Value;
+
 /// Up to this many names, looking at each is quicker than a binary search.
 const SHORT: usize = 8;
 
@@ -45,11 +47,27 @@ impl Names {
     }
 
     /// The index of a name. `hint` is tried first, and may be out of range.
-    #[inline]
+    #[inline(always)]
     pub(super) fn find(&self, name: &[u8], hint: usize) -> Option<usize> {
         if hint < self.spans.len() && same(self.get(hint), name) { Some(hint) } else { self.search(name) }
     }
 
+    /// As [`Self::find`], for the text of a string.
+    #[inline(always)]
+    pub(super) fn find_text(&self, string: Value<'_>, hint: usize) -> Option<usize> {
+        if string.is_escaped() {
+            self.search_escaped(string)
+        } else {
+            self.find(string.spelling_bytes(), hint)
+        }
+    }
+
+    #[cold]
+    fn search_escaped(&self, string: Value<'_>) -> Option<usize> {
+        self.search(&string.text_bytes())
+    }
+
+    #[inline(never)]
     pub(super) fn search(&self, name: &[u8]) -> Option<usize> {
         if self.sorted.is_empty() {
             return (0..self.spans.len()).find(|&index| same(self.get(index), name));
@@ -71,7 +89,7 @@ fn compare(a: &[u8], b: &[u8]) -> Ordering {
 }
 
 /// As `==`, which in WebAssembly is a call to a loop over bytes. Most names take two loads instead.
-#[inline]
+#[inline(always)]
 fn same(a: &[u8], b: &[u8]) -> bool {
     fn same_ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
         a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()

@@ -57,14 +57,14 @@ impl Types {
     }
 
     /// Whether a value is of one of the types. `1.0` is an integer.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn admits(self, value: Value<'_>) -> bool {
         self.0 >> value.kind() as u8 & 1 != 0
             || value.kind() == Kind::Number && self.contains(Self::INTEGER) && is_integer(value)
     }
 }
 
-#[inline]
+#[inline(never)]
 fn is_integer(number: Value<'_>) -> bool {
     number.spelling_bytes().iter().skip(1).all(u8::is_ascii_digit)
         || Decimal::parse(number.spelling()).is_integer()

@@ -10,23 +10,21 @@ use crate::schema::{Node, Rare, SchemaId};
 
 impl Validator<'_> {
     /// Checks each member, every occurrence of a repeated key included, and then `required`.
+    #[inline(never)]
     pub(super) fn members(&mut self, node: &Node, object: Value<'_>, mut seen: Seen<'_>) -> Flow {
         let properties = &node.properties;
         let mut present = Marks::default();
         let (mut missing, mut hint) = (properties.required_count, 0);
         for (position, (key, value)) in object.members().enumerate() {
-            let found = if key.is_escaped() {
-                properties.find(&key.text_bytes(), hint)
-            } else {
-                properties.find(key.spelling_bytes(), hint)
-            };
             let mut evaluated = false;
-            if let Some(index) = found {
+            if let Some(index) = properties.find_key(key, hint) {
                 let property = &properties.list[index];
                 hint = index + 1;
                 missing -= usize::from(property.required && present.insert(index));
                 evaluated = property.declared;
-                self.member(node, "properties", property.schema, key, value)?;
+                if !self.plainly_fits(property.schema, value) {
+                    self.member(node, "properties", property.schema, key, value)?;
+                }
             }
             if let Some(rare) = &node.rare {
                 evaluated |= self.member_by_pattern(node, rare, key, value)?;
@@ -43,7 +41,7 @@ impl Validator<'_> {
         if missing == 0 { Ok(()) } else { self.fail_required(node, object, &present) }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn member(
         &mut self,
         node: &Node,
@@ -115,6 +113,7 @@ impl Validator<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     pub(super) fn items(&mut self, node: &Node, array: Value<'_>, mut seen: Seen<'_>) -> Flow {
         let prefix = node.rare.as_ref().map_or(&[][..], |rare| &rare.prefix_items);
         for (index, item) in array.items().enumerate() {
@@ -122,7 +121,10 @@ impl Validator<'_> {
             if let Some(seen) = &mut seen {
                 seen.insert(index);
             }
-            self.item(node, if index < prefix.len() { "prefixItems" } else { "items" }, id, index, item)?;
+            if !self.plainly_fits(id, item) {
+                self.item(node, if index < prefix.len() { "prefixItems" } else { "items" }, id, index, item)?;
+            }
+            self.steps += 1;
         }
         match node.rare.as_deref() {
             Some(rare @ &Rare { contains: Some(id), .. }) => self.contains(node, rare, id, array, seen),
@@ -130,7 +132,7 @@ impl Validator<'_> {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn item(
         &mut self,
         node: &Node,

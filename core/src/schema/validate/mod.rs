@@ -145,7 +145,7 @@ impl<'s> Validator<'s> {
     }
 
     /// The keywords that apply no other subschema to the value itself.
-    #[inline]
+    #[inline(always)]
     fn own_keywords(&mut self, node: &Node, value: Value<'_>, seen: Seen<'_>) -> Flow {
         if let Some(rare) = &node.rare {
             self.constraints(node, rare, value)?;
@@ -157,6 +157,7 @@ impl<'s> Validator<'s> {
         }
     }
 
+    #[inline(never)]
     fn branch_once(&mut self, id: SchemaId, value: Value<'_>) -> Flow {
         let node = &self.schema[id];
         if self.explaining {
@@ -199,14 +200,16 @@ impl<'s> Validator<'s> {
         fits
     }
 
+    /// Settles most members and items without a call.
+    #[inline(always)]
+    fn plainly_fits(&self, id: SchemaId, value: Value<'_>) -> bool {
+        let node = &self.schema[id];
+        node.form == Form::TypeOnly && node.types.admits(value)
+    }
+
     /// Checks a member's value or an item.
     #[inline(always)]
     fn part(&mut self, id: SchemaId, value: Value<'_>, step: Step<'_>) -> Flow {
-        let node = &self.schema[id];
-        if node.form == Form::TypeOnly && node.types.admits(value) {
-            self.steps += 1;
-            return Ok(());
-        }
         let before = self.problems.len();
         let flow = self.check(id, value, None);
         if self.problems.len() > before {

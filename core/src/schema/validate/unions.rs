@@ -79,7 +79,7 @@ impl Validator<'_> {
                 distance += node.properties.required_count as isize;
             }
             for (key, member) in value.members() {
-                let Some(index) = node.properties.find(&key.text_bytes(), 0) else { continue };
+                let Some(index) = node.properties.find_key(key, 0) else { continue };
                 let property = &node.properties.list[index];
                 distance -= 1
                     + isize::from(property.required)
@@ -119,7 +119,7 @@ fn types_of(schema: &Compiled, id: SchemaId) -> Types {
 
 fn property(schema: &Compiled, branch: SchemaId, key: Value<'_>) -> Option<SchemaId> {
     conjuncts(schema, branch).into_iter().find_map(|node| {
-        let property = &node.properties.list[node.properties.find(&key.text_bytes(), 0)?];
+        let property = &node.properties.list[node.properties.find_key(key, 0)?];
         property.declared.then_some(property.schema)
     })
 }
