@@ -224,7 +224,7 @@ impl<'a> Reader<'_, 'a> {
         let mut properties = Properties::default();
         for (key, subschema) in self.object(value)? {
             let (schema, default) = self.compiler.subschema(self.site, subschema)?;
-            let default = default.or_else(|| self.referred_default(subschema));
+            let default = if default.is_some() { default } else { self.referred_default(subschema)? };
             properties.names.push(&key.text_bytes());
             properties.list.push(Property {
                 name: key.text().into(),
@@ -242,10 +242,11 @@ impl<'a> Reader<'_, 'a> {
     }
 
     /// The `default` behind a `$ref` that has other keywords beside it.
-    fn referred_default(&mut self, subschema: Value<'a>) -> Option<Constant> {
+    fn referred_default(&mut self, subschema: Value<'a>) -> Result<Option<Constant>> {
+        let Some(reference) = subschema.get("$ref").and_then(Value::as_str) else { return Ok(None) };
         let from = self.compiler.resources.enter(self.site.place, subschema);
-        let target = self.compiler.resources.resolve(from, &subschema.get("$ref")?.text()).ok()?;
-        Some(target.at(target.value.get("default")?).constant())
+        let target = self.compiler.resources.resolve(from, &reference)?;
+        Ok(target.value.get("default").map(|default| target.at(default).constant()))
     }
 
     fn add_required(&mut self) {
