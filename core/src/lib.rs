@@ -7,6 +7,8 @@ pub mod limits;
 pub mod pattern;
 mod problem;
 mod schema;
+#[cfg(feature = "tools")]
+pub mod tools;
 
 pub use error::{Error, ErrorCode, ErrorField, Result};
 pub use problem::{Position, Problem};

@@ -45,6 +45,24 @@ pub const PATTERN_STEPS_PER_BYTE: usize = 64;
 /// The choices that a regular expression may keep open, or one for every two bytes of a longer text.
 pub const PATTERN_BASE_FRAMES: usize = 4 << 20;
 
+/// The longest result of a tool, in bytes. Indenting or replacing can multiply a text's size.
+pub const MAX_RESULT_BYTES: usize = 256 << 20;
+
+/// The most digits of a number whose base is changed, which takes more than linear time.
+pub const MAX_RADIX_DIGITS: usize = 256 << 10;
+
+/// The most lines, between the first and the last difference of both sides, that a diff lines up.
+pub const MAX_DIFF_LINES: usize = 1_000_000;
+
+/// The deepest nesting of filters, parentheses and functions in a JSONPath query.
+pub const MAX_QUERY_DEPTH: usize = 32;
+
+/// The steps of a JSONPath query, and the bytes that YAML aliases may copy, for any input.
+pub const BASE_EXPANSION: u64 = 8 << 20;
+
+/// The further steps or copied bytes for each byte of the input.
+pub const EXPANSION_PER_BYTE: u64 = 32;
+
 pub(crate) fn check_input_size(bytes: usize) -> Result<()> {
     if bytes <= MAX_INPUT_BYTES {
         return Ok(());

@@ -16,6 +16,16 @@ const RESTORE: u32 = u32::MAX;
 /// Passing over text in a tight loop costs far less than an instruction.
 const BYTES_PER_STEP: usize = 4;
 
+/// The steps that matching may take beyond those that the length of a text earns.
+#[derive(Clone, Copy, Debug)]
+pub struct Allowance(i64);
+
+impl Default for Allowance {
+    fn default() -> Self {
+        Self(PATTERN_BASE_STEPS as i64)
+    }
+}
+
 /// The bound on steps or on frames was reached.
 pub(super) struct Exhausted;
 
@@ -51,14 +61,23 @@ impl Drop for Machine<'_> {
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(program: &'a Program, subject: Subject<'a>, records_groups: bool) -> Self {
+    pub fn new(
+        program: &'a Program,
+        subject: Subject<'a>,
+        records_groups: bool,
+        allowance: Allowance,
+    ) -> Self {
         let (stack, mut slots) = SPARE.take();
         slots.resize(program.slot_count, UNSET);
         let (code, len) = (&program.instructions, subject.bytes.len());
         let per_byte = PATTERN_STEPS_PER_BYTE + code.len().min(1024);
-        let steps_left = PATTERN_BASE_STEPS as i64 + per_byte as i64 * len as i64;
+        let steps_left = allowance.0 + per_byte as i64 * (len as i64 + 1);
         let max_frames = PATTERN_BASE_FRAMES.max(len / 2);
         Self { code, subject, stack, slots, records_groups, steps_left, max_frames }
+    }
+
+    pub fn allowance_left(&self) -> Allowance {
+        Allowance(self.steps_left.min(Allowance::default().0))
     }
 
     /// Where the match that starts at `at` ends, if there is one.

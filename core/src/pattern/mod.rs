@@ -25,6 +25,7 @@ pub(crate) mod set;
 mod subject;
 pub(crate) mod tree;
 
+pub use machine::Allowance;
 pub use search::{Match, Matches};
 
 use crate::{Error, ErrorCode, Result};
@@ -63,12 +64,20 @@ impl Pattern {
 
     /// Whether the pattern matches anywhere in `text`. Fails past the bound on work.
     pub fn is_match(&self, text: &str) -> Result<bool> {
-        Ok(Matches::new(self, text, self.program.has_backreference)?.next_match()?.is_some())
+        self.is_match_within(text, &mut Allowance::default())
+    }
+
+    /// As [`is_match`](Self::is_match), for a job of many texts that share one bound.
+    pub fn is_match_within(&self, text: &str, allowance: &mut Allowance) -> Result<bool> {
+        let mut matches = Matches::new(self, text, self.program.has_backreference, *allowance)?;
+        let found = matches.next_match()?.is_some();
+        *allowance = matches.allowance_left();
+        Ok(found)
     }
 
     /// The matches that `matchAll` gives. They share one bound on work.
     pub fn matches<'a>(&'a self, text: &'a str) -> Result<Matches<'a>> {
-        Matches::new(self, text, true)
+        Matches::new(self, text, true, Allowance::default())
     }
 }
 

@@ -6,7 +6,7 @@ use memchr::memmem::Finder;
 
 use super::compile::{Instruction, Run};
 use super::first::{ByteSet, END, First};
-use super::machine::{Exhausted, Machine, UNSET};
+use super::machine::{Allowance, Exhausted, Machine, UNSET};
 use super::subject::Subject;
 use super::tree::{Assertion, Tree, UNBOUNDED};
 use super::{Pattern, parse};
@@ -78,10 +78,23 @@ pub struct Matches<'a> {
 }
 
 impl<'a> Matches<'a> {
-    pub(super) fn new(pattern: &'a Pattern, text: &'a str, records_groups: bool) -> Result<Self> {
+    pub(super) fn new(
+        pattern: &'a Pattern,
+        text: &'a str,
+        records_groups: bool,
+        allowance: Allowance,
+    ) -> Result<Self> {
         limits::check_input_size(text.len())?;
         let subject = Subject { bytes: text.as_bytes(), flags: pattern.tree.flags };
-        Ok(Self { pattern, machine: Machine::new(&pattern.program, subject, records_groups), from: 0 })
+        Ok(Self {
+            pattern,
+            machine: Machine::new(&pattern.program, subject, records_groups, allowance),
+            from: 0,
+        })
+    }
+
+    pub(super) fn allowance_left(&self) -> Allowance {
+        self.machine.allowance_left()
     }
 
     /// The next match, if there is one. Fails past the bound on work.

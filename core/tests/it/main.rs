@@ -1,7 +1,10 @@
 //! The integration tests, in one binary so that they link once. Each area has a module.
 
 mod json;
+mod pattern;
 mod random;
 mod schema;
 mod schema_suite;
 mod suites;
+#[cfg(feature = "tools")]
+mod tools;

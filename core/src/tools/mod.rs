@@ -1,0 +1,88 @@
+//! Exact, offline tools. Each is declared once; schemas, dispatch and the manual follow from [`GROUPS`].
+//!
+//! ```
+//! use trueup::tools::{self, Config};
+//!
+//! let output = tools::call("json_minify", r#"{"text": "[1.0, 2]"}"#, &Config::default())?;
+//! assert_eq!(output.view(), "[1.0,2]");
+//! # Ok::<(), trueup::Error>(())
+//! ```
+
+mod data;
+mod encoding;
+mod inspect;
+mod json;
+mod registry;
+mod text;
+
+pub use registry::{Config, FileRequest, Group, Handed, Meta, Output, Split, Tool, manual};
+
+use crate::Result;
+
+/// Every tool, under the headings of the manual.
+pub static GROUPS: &[Group] = &[
+    Group {
+        title: "JSON",
+        is_default: true,
+        tools: &[&json::FORMAT, &json::MINIFY, &json::VALIDATE, &json::QUERY, &json::DIFF],
+    },
+    Group {
+        title: "Text",
+        is_default: true,
+        tools: &[&text::STATS, &text::LINES, &text::CASE, &text::DIFF, &text::FIND, &text::REPLACE],
+    },
+    Group {
+        title: "Data",
+        is_default: true,
+        tools: &[&data::YAML_TO_JSON, &data::JSON_TO_YAML, &data::CSV_TO_JSON, &data::JSON_TO_CSV],
+    },
+    Group {
+        title: "Encoding",
+        is_default: true,
+        tools: &[
+            &encoding::BASE64_ENCODE,
+            &encoding::BASE64_DECODE,
+            &encoding::HEX_ENCODE,
+            &encoding::HEX_DECODE,
+            &encoding::URL_ENCODE,
+            &encoding::URL_DECODE,
+            &encoding::URL_INSPECT,
+            &encoding::HASH,
+        ],
+    },
+    Group {
+        title: "Inspection",
+        is_default: true,
+        tools: &[
+            &inspect::UNICODE,
+            &inspect::NUMBER_BASE,
+            &inspect::COLOR,
+            &inspect::CIDR,
+            &inspect::JWT,
+            &inspect::TIMESTAMP,
+        ],
+    },
+];
+
+/// Every tool.
+pub fn list() -> impl Iterator<Item = &'static Tool> {
+    GROUPS.iter().flat_map(|group| group.tools).copied()
+}
+
+/// Every tool as a JSON array of [declarations](Tool::declaration).
+pub fn list_json() -> String {
+    let declarations: Vec<_> = list().map(|tool| tool.declaration(tool.name(), false)).collect();
+    format!("[{}]", declarations.join(","))
+}
+
+/// The tool of this name.
+pub fn find(name: &str) -> Result<&'static Tool> {
+    list().find(|tool| tool.name() == name).ok_or_else(|| {
+        registry::unsupported("name", &format!("there is no tool {name:?}"), list().map(Tool::name))
+    })
+}
+
+/// Runs a tool. `arguments` is a JSON object, which is repaired where that has a single reading.
+pub fn call(name: &str, arguments: &str, config: &Config) -> Result<Output> {
+    find(name)?.call(arguments, &[], config)
+}
