@@ -143,8 +143,14 @@ fn odd_syntax_is_read_alike() {
     let (mut random, fragments) = (Random::new(2), words(FRAGMENTS));
     let characters = [&["a", "\\", "c", "-", "k", "\u{1}", "8", "{"], &fragments[..]].concat();
     let generate = |_| {
-        let pattern = (0..=random.below(6)).map(|_| *random.pick(&fragments)).collect();
-        case(&mut random, pattern, &characters)
+        let pattern: String = (0..=random.below(6)).map(|_| *random.pick(&fragments)).collect();
+        // Most odd syntax stands for itself, so its own spelling is the text most likely to match.
+        let spelled = pattern.replace('\\', "");
+        let mut case = case(&mut random, pattern, &characters);
+        if random.one_in(2) {
+            case["text"] = spelled.into();
+        }
+        case
     };
     assert_agreement(&(0..40_000).map(generate).collect::<Vec<_>>(), 3_000);
 }
