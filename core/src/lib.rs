@@ -4,12 +4,17 @@
 mod error;
 pub mod json;
 pub mod limits;
+mod matching;
 pub mod pattern;
 mod problem;
+mod recover;
 mod schema;
 #[cfg(feature = "tools")]
 pub mod tools;
 
 pub use error::{Error, ErrorCode, ErrorField, Result};
 pub use problem::{Position, Problem};
+pub use recover::{
+    Effort, Place, Reading, RecoverOptions, Recovery, Repair, Rule, Status, Unsettled, recover, recover_as,
+};
 pub use schema::{Draft, Schema, SchemaOptions, Validation};

@@ -233,6 +233,41 @@ impl<'a> Document<'a> {
         children.last = child;
     }
 
+    /// Changes what a node is, and keeps its spelling or its children.
+    #[inline]
+    pub(crate) fn set_kind(&mut self, id: NodeId, kind: Kind) {
+        let node = self.node_mut(id);
+        node.bits = node.bits & !KIND_MASK | kind as u32;
+    }
+
+    /// Makes `target` the same value as `source`, in the place that it has among its siblings.
+    pub(crate) fn overwrite(&mut self, target: NodeId, source: NodeId) {
+        *self.node_mut(target) = Node { next: self.node(target).next, ..*self.node(source) };
+    }
+
+    /// Adds a node that is the same value as `id`, and shares its children.
+    pub(crate) fn add_twin(&mut self, id: NodeId) -> NodeId {
+        self.push(Node { next: NodeId::NONE, ..*self.node(id) })
+    }
+
+    pub(crate) fn is_spelled_in_source(&self, id: NodeId) -> bool {
+        self.node(id).bits >> LINK_SHIFT == 0
+    }
+
+    /// Every node, whether or not it is still part of the tree.
+    pub(crate) fn ids(&self) -> impl Iterator<Item = NodeId> + use<> {
+        (1..self.nodes.len() as u32).map(NodeId)
+    }
+
+    /// Forgets the nodes that were added since there were `count`.
+    pub(crate) fn truncate(&mut self, count: usize) {
+        self.nodes.truncate(count + 1);
+    }
+
+    pub(crate) fn node_count(&self) -> usize {
+        self.nodes.len() - 1
+    }
+
     #[inline]
     pub(crate) fn set_end(&mut self, id: NodeId, end: usize) {
         self.node_mut(id).end = end as u32;

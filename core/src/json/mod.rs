@@ -10,6 +10,7 @@
 
 mod decimal;
 mod document;
+mod edit;
 mod equal;
 mod parse;
 pub(crate) mod pointer;

@@ -55,6 +55,16 @@ impl<'a> Document<'a> {
         parser.document.set_root(root);
         Ok(parser.document)
     }
+
+    /// Parses the value that starts at `at`, whatever follows it, if it is strict JSON. If not, the error
+    /// is the offset where it stops being so.
+    #[inline]
+    pub(crate) fn parse_at(text: &'a str, at: usize) -> Result<Self, usize> {
+        let mut parser = Parser { bytes: text.as_bytes(), at, document: Document::over(text) };
+        let root = parser.value(0).map_err(|_| parser.at)?;
+        parser.document.set_root(root);
+        Ok(parser.document)
+    }
 }
 
 /// Small, so that the happy path stays quick. The parser's offset says where it happened.

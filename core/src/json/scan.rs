@@ -12,7 +12,7 @@ pub(crate) fn plain_end(bytes: &[u8], at: usize) -> usize {
 #[inline]
 pub(crate) fn plain_end_or(bytes: &[u8], mut at: usize, other: u8) -> usize {
     while let Some(block) = bytes.get(at..).and_then(<[u8]>::first_chunk::<16>) {
-        let block = u8x16::new(*block);
+        let block = u8x16::from_array(*block);
         let is = |byte| block.simd_eq(u8x16::splat(byte));
         let control = block.min(u8x16::splat(0x1f)).simd_eq(block);
         let stops = (is(b'"') | is(b'\\') | is(other) | control).to_bitmask();

@@ -26,6 +26,11 @@ impl<'a> Value<'a> {
         self.id
     }
 
+    /// Another value of the same document.
+    pub(crate) fn relative(self, id: NodeId) -> Self {
+        self.document.value(id)
+    }
+
     /// The type of the value.
     #[inline]
     pub fn kind(self) -> Kind {

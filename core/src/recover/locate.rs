@@ -1,0 +1,514 @@
+//! Finding the answer in a text: one scan from left to right, past prose, fences and reasoning.
+
+use std::ops::Range;
+
+use super::choose::Shortlist;
+use super::doubt::Leaning;
+use super::fence::Fence;
+use super::fit::resembles;
+use super::judge::{Judge, Passage, Source, Verdict};
+use super::prose::{self, Rank};
+use super::read::{Cut, Draft, Misread, Opening, Setting, Stop, grouped_number, literal, loose_number};
+use super::receipt::{Log, Rule};
+use super::{Recovery, reasoning};
+use crate::json::{Document, Kind, scan};
+use crate::{Problem, Result, limits};
+
+pub(super) fn answer<'a>(judge: &Judge<'a, '_>) -> Result<Recovery<'a>> {
+    let text = judge.text;
+    let start = text.len() - text.trim_start_matches('\u{feff}').len();
+    let mut locator = Locator {
+        judge,
+        text,
+        at: start,
+        start,
+        answer_start: start,
+        previous_end: None,
+        fence: None,
+        reasoning: Vec::new(),
+        is_reasoning_open: false,
+        shortlist: Shortlist::default(),
+    };
+    if let Some(block) = reasoning::stripped_harmony(text) {
+        locator.pass_reasoning(
+            0..block.end
+                + text[block.end..].strip_prefix("assistantfinal").map_or(0, |_| "assistantfinal".len()),
+        );
+    }
+    locator.scan()?;
+    let Locator { shortlist, is_reasoning_open, .. } = locator;
+    shortlist.decide(judge, || match is_reasoning_open {
+        true => Problem::new("no_answer", "the text ends inside a reasoning block, before any answer"),
+        false => Problem::new("no_answer", "found no JSON value in the text; answer with JSON"),
+    })
+}
+
+struct Locator<'a, 'j, 'o> {
+    judge: &'j Judge<'a, 'o>,
+    text: &'a str,
+    at: usize,
+    /// Where the text starts, after a byte-order mark, and where it starts after its reasoning.
+    start: usize,
+    answer_start: usize,
+    /// Where the last value that could be the answer ended, until a fence shows that it is over.
+    previous_end: Option<usize>,
+    /// The open fence, and where it stands.
+    fence: Option<(usize, Fence<'a>)>,
+    reasoning: Vec<Range<usize>>,
+    is_reasoning_open: bool,
+    shortlist: Shortlist<'a>,
+}
+
+impl<'a> Locator<'a, '_, '_> {
+    fn scan(&mut self) -> Result<()> {
+        self.try_without_bracket()?;
+        let mut open_in_prose = 0_usize;
+        let is_notable =
+            |byte: &u8| matches!(byte, b'{' | b'[' | b'}' | b']' | b'<' | b'`' | b'~' | b'/' | 0xe2 | 0xef);
+        while let Some(offset) = self.text.as_bytes()[self.at..].iter().position(is_notable) {
+            if self.judge.budget.is_spent() {
+                return Ok(());
+            }
+            let at = self.at + offset;
+            let rest = &self.text[at..];
+            let character = rest.chars().next().unwrap_or_default();
+            self.at = at + character.len_utf8();
+            if matches!(character, '<' | '[' | '◁') && self.try_reasoning(at)? {
+                continue;
+            }
+            match character {
+                '{' | '[' | '｛' | '［' => {
+                    open_in_prose += usize::from(!self.try_value(at, Opening::Value)?)
+                }
+                '}' | ']' if open_in_prose > 0 => open_in_prose -= 1,
+                '}' | ']' => self.check_stray_closer(at),
+                '`' | '~' => self.try_fence(at)?,
+                '/' => self.pass_comment(at),
+                _ => {}
+            }
+        }
+        if !self.shortlist.has_likely_answer() && !self.is_reasoning_open {
+            self.try_scalar(self.answer_start..self.text.len())?;
+        }
+        Ok(())
+    }
+
+    fn try_reasoning(&mut self, at: usize) -> Result<bool> {
+        let rest = &self.text[at..];
+        if !rest
+            .as_bytes()
+            .get(1)
+            .is_some_and(|&next| next.is_ascii_alphabetic() || b"/|\x97".contains(&next))
+            || self.text[..at].ends_with('`') && !self.text[..at].ends_with("```")
+        {
+            return Ok(false);
+        }
+        if let Some(block) = reasoning::opening(rest) {
+            let close = block.close(self.text, at + block.opener.len());
+            self.is_reasoning_open = close.is_none();
+            self.pass_reasoning(at..close.map_or(self.text.len(), |close| close.end));
+        } else if let Some(len) = reasoning::lone_closer_len(rest) {
+            (self.shortlist, self.fence) = (Shortlist::default(), None);
+            self.reasoning.clear();
+            self.pass_reasoning(0..at + len);
+        } else if let Some(after) = rest.strip_prefix("<|message|>") {
+            (self.at, self.answer_start) = (self.text.len() - after.len(), self.text.len() - after.len());
+        } else {
+            return Ok(false);
+        }
+        self.try_without_bracket().map(|()| true)
+    }
+
+    fn pass_reasoning(&mut self, block: Range<usize>) {
+        (self.at, self.answer_start, self.previous_end) = (block.end, block.end, None);
+        if self.reasoning.len() < 64 {
+            self.reasoning.push(block);
+        }
+    }
+
+    fn try_fence(&mut self, at: usize) -> Result<()> {
+        let Some(fence) = Fence::at(self.text, at) else { return Ok(()) };
+        (self.at, self.previous_end) = (fence.end, None);
+        if let Some((start, opener)) = self.fence.take_if(|(_, opener)| fence.closes(opener)) {
+            if opener.holds_json() && !self.text[start..at].contains(['{', '[', '"']) {
+                self.try_scalar(opener.end..at)?;
+            }
+        } else if ["think", "thinking", "thought", "reasoning"].contains(&fence.info) {
+            self.pass_reasoning(
+                at..fence.closer(self.text, fence.end).map_or(self.text.len(), |(_, closer)| closer.end),
+            );
+        } else {
+            self.fence = Some((at, fence));
+            if fence.holds_json() {
+                self.try_without_bracket()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A comment at the start of a line is no answer.
+    fn pass_comment(&mut self, at: usize) {
+        let rest = &self.text[at..];
+        let before = self.text[self.start..at].trim_end_matches([' ', '\t']);
+        let end = match rest.get(..2) {
+            _ if !before.is_empty() && !before.ends_with(['\n', '}', ']']) => None,
+            Some("/*") => rest.find("*/").or_else(|| self.judge.budget.spend(rest.len() / 8).then_some(0)),
+            Some("//") => Some(rest.find('\n').unwrap_or(rest.len())),
+            _ => None,
+        };
+        self.at = self.at.max(at + end.unwrap_or(0));
+    }
+
+    /// A closing bracket that nothing opened, after a quote or a number, is the tail of the last value.
+    fn check_stray_closer(&mut self, at: usize) {
+        let Some(end) = self.previous_end else { return };
+        let between = self.text[end..at].trim_end();
+        let ends_as_value = between.ends_with(|c: char| c.is_ascii_digit() || "\"'}]".contains(c))
+            || ["true", "false", "null"].iter().any(|word| between.ends_with(word));
+        if ends_as_value {
+            let stop = Stop::Expected(&"no more JSON after the value's closing bracket");
+            let at = scan::space_end(self.text.as_bytes(), end);
+            self.shortlist.spoil(Verdict::Misread(Misread { stop, at, depth: 0, was_json: true }));
+            self.previous_end = None;
+        }
+    }
+
+    /// Where an answer can start, it may be a string, or an object or array without its opening bracket.
+    fn try_without_bracket(&mut self) -> Result<()> {
+        let at = scan::space_end(self.text.as_bytes(), self.at);
+        let rest = &self.text[at..];
+        if rest.starts_with(['{', '[', '<', '`']) || rest.is_empty() {
+            return Ok(());
+        }
+        let line = &rest[..rest.floor_char_boundary(256)];
+        let is_quoted = rest.starts_with(['"', '\'', '“']);
+        let key = line
+            .split_once([':', '：'])
+            .map(|(key, _)| key.trim_end())
+            .filter(|key| !key.contains(['\n', '{', '[', ',']));
+        let has_lone_closer = |opener: u8, closer: u8| {
+            let end = self
+                .fence
+                .and_then(|(_, fence)| fence.closer(self.text, at))
+                .map_or(self.text.len(), |(end, _)| end);
+            let region = &self.text.as_bytes()[at..end];
+            self.judge.budget.spend(region.len() / 16);
+            memchr::memchr_iter(closer, region).count() > memchr::memchr_iter(opener, region).count()
+        };
+        let is_member = key.is_some_and(|key| match is_quoted {
+            true => {
+                key.chars().count() > 2 && key.ends_with(['"', '\'', '”']) && key.matches('"').count() <= 2
+            }
+            false => {
+                key.chars().all(|c| c.is_alphanumeric() || "_\"".contains(c)) && has_lone_closer(b'{', b'}')
+            }
+        });
+        let wants_list = || self.judge.guide().wants(Kind::Array);
+        let starts_item = is_quoted || rest.starts_with(|c: char| c.is_ascii_digit() || c == '-');
+        if is_member {
+            self.try_value(at, Opening::Lost(Kind::Object))?;
+        } else if !(starts_item
+            && wants_list()
+            && has_lone_closer(b'[', b']')
+            && self.try_value(at, Opening::Lost(Kind::Array))?)
+            && is_quoted
+        {
+            self.try_value(at, Opening::Value)?;
+        }
+        Ok(())
+    }
+
+    /// Reads what starts at `at`, and says whether it was JSON.
+    fn try_value(&mut self, at: usize, opening: Opening) -> Result<bool> {
+        let in_quotes = self.text[..at].ends_with(['"', '\'']);
+        let mut passage = Passage {
+            bounds: at..self.text.len(),
+            opening,
+            setting: Setting { in_quotes, ..Setting::default() },
+        };
+        let mut leaning = Leaning::default();
+        let mut read = passage.read(self.judge, &mut leaning);
+        if let Some(better) = read.as_ref().ok().and_then(|draft| self.better_passage(&passage, draft)) {
+            let mut other_leaning = Leaning::default();
+            let other = better.read(self.judge, &mut other_leaning);
+            if better.opening == Opening::Sequence || other.as_ref().is_ok_and(|draft| draft.cut.is_none()) {
+                (passage, read, leaning) = (better, other, other_leaning);
+            }
+        }
+        let mut draft = match read {
+            Ok(draft) => draft,
+            Err(misread) => return self.pass_misread(at, misread),
+        };
+        let span = draft.span.clone();
+        if span.start <= scan::space_end(self.text.as_bytes(), self.start)
+            && self.text[span.end..].trim_ascii().is_empty()
+            && draft.log.is_empty()
+        {
+            self.at = self.text.len();
+            self.shortlist.add(
+                true,
+                Rank::SetApart,
+                self.judge.weigh(&passage, draft, leaning, &self.judge.new_log())?,
+            );
+            return Ok(true);
+        }
+        // A draft in reasoning may have run on over the reasoning's end.
+        let ran_on = draft.cut.is_some() || draft.log.count(&[Rule::InnerQuote, Rule::MissingQuote]) > 0;
+        if ran_on
+            && self.reasoning.is_empty()
+            && span.start > self.start
+            && reasoning::has_lone_closer(&self.text[span.clone()])
+        {
+            return Ok(false);
+        }
+        let rank = self.rank(&span);
+        if !self.is_json(&draft, rank) {
+            return Ok(false);
+        }
+        // A string that has lost its closing quote may have been cut off.
+        if in_quotes && span.end == self.text.len() && draft.cut.is_none() {
+            draft.cut = Some(Cut { at: span.end, open: Vec::new(), in_value: true });
+            draft.log.note(Rule::CutOff, span.end..span.end);
+        }
+        self.at = span.end;
+        if rank > Rank::Mention {
+            let is_alone = self.shortlist.rank().is_none()
+                && self.text[span.end..].len() < 8
+                && !self.text[span.end..].contains(['{', '[']);
+            let resembles_schema = is_alone || self.resembles_schema(&draft.document);
+            let verdict = self.judge.weigh(&passage, draft, leaning, &self.framing(&span))?;
+            self.shortlist.add(resembles_schema, rank, verdict);
+            self.previous_end = Some(span.end);
+        }
+        Ok(true)
+    }
+
+    /// Another way to read a passage that its first draft suggests.
+    fn better_passage<'s>(&self, passage: &Passage<'s>, draft: &Draft<'_>) -> Option<Passage<'s>> {
+        if draft.cut.as_ref().is_some_and(|cut| cut.in_value) {
+            self.judge.budget.spend(self.text.len() - draft.span.start);
+            let (end, _) = self.fence?.1.closer(self.text, draft.span.start)?;
+            return Some(passage.ending_at(end));
+        }
+        let next = self.text[draft.span.end..].trim_ascii_start();
+        let next = next.strip_prefix(',').unwrap_or(next).trim_ascii_start();
+        let is_in_a_row = passage.opening == Opening::Value
+            && next.starts_with(['{', '['])
+            && next.as_bytes()[0] == self.text.as_bytes()[draft.span.start];
+        let is_record = || next.starts_with('{') || draft.document.root().items().nth(1).is_some();
+        let wants_list = || {
+            let guide = self.judge.guide();
+            self.judge.options.schema.is_none()
+                || guide.wants(Kind::Array) && (next.starts_with('{') || guide.item().wants(Kind::Array))
+        };
+        (is_in_a_row && is_record() && wants_list())
+            .then(|| Passage { opening: Opening::Sequence, ..passage.clone() })
+    }
+
+    fn rank(&self, span: &Range<usize>) -> Rank {
+        let since = self.previous_end.unwrap_or(self.answer_start).min(span.start);
+        prose::rank(
+            self.text,
+            span,
+            since,
+            self.fence.as_ref().map(|(at, fence)| (*at, fence)),
+            self.shortlist.rank(),
+        )
+    }
+
+    /// Whether what was read is meant as JSON, and is no citation, placeholder or quotation in prose.
+    fn is_json(&self, draft: &Draft<'_>, rank: Rank) -> bool {
+        let root = draft.document.root();
+        let first = root.members().map(|(key, _)| key).chain(root.items()).next();
+        let is_bare = |value: crate::json::Value<'_>| {
+            value.kind() == Kind::String && self.text[value.span()].starts_with(char::is_alphanumeric)
+        };
+        let stands_apart = rank != Rank::InSentence && rank != Rank::Mention;
+        let has_several = root.items().nth(1).is_some();
+        match (root.kind(), first) {
+            (Kind::Object | Kind::Array, None) => {
+                stands_apart
+                    && (draft.cut.is_none()
+                        || !self.text[draft.span.clone()].contains(' ')
+                        || self.text[draft.span.clone()].contains('"'))
+                    && self.line_ends_at(draft.span.end)
+            }
+            (Kind::Object, _) => {
+                stands_apart
+                    || root.members().any(|(key, value)| !is_bare(key) || !is_bare(value))
+                    || resembles(root, &self.judge.guide(), 0)
+            }
+            (Kind::Array, Some(first)) if is_bare(first) => {
+                stands_apart && has_several && self.line_ends_at(draft.span.end)
+                    || has_several && self.judge.guide().wants(Kind::Array) && draft.cut.is_none()
+            }
+            (Kind::Array, Some(first)) => {
+                let is_link = self.text[draft.span.end..].starts_with('(');
+                // An interval, as in `[0, 1)`, runs on into the sentence.
+                let runs_on = first.kind() == Kind::Number
+                    && root.items().any(is_bare)
+                    && (draft.cut.is_some() || draft.log.count(&[Rule::MissingBracket]) > 0);
+                !is_link
+                    && !runs_on
+                    && (has_several
+                        || first.kind() != Kind::Number
+                        || stands_apart && self.line_ends_at(draft.span.end))
+            }
+            _ => {
+                let is_mended = draft.cut.is_some() || draft.log.count(&[Rule::InnerQuote]) > 0;
+                let holds_json = root.spelling().contains(['{', '[']);
+                let wants_text = self.judge.guide().wants(Kind::String);
+                !is_mended
+                    || wants_text
+                    || !holds_json && draft.cut.is_some() && self.judge.options.schema.is_none()
+            }
+        }
+    }
+
+    fn line_ends_at(&self, at: usize) -> bool {
+        self.text[at..]
+            .trim_start_matches([' ', '\t', '\r', ';', '.'])
+            .chars()
+            .next()
+            .is_none_or(|next| "\n`~<".contains(next))
+    }
+
+    fn resembles_schema(&self, document: &Document<'_>) -> bool {
+        let (guide, root) = (self.judge.guide(), document.root());
+        let items = guide.item();
+        let first_item = root.items().next();
+        match root.kind() {
+            _ if self.judge.options.schema.is_none() => true,
+            Kind::Array if guide.wants(Kind::Array) => {
+                !items.has_properties() || first_item.is_none_or(|item| resembles(item, &items, 0))
+            }
+            Kind::Object if !guide.has_properties() && !items.has_properties() => guide.wants(Kind::Object),
+            // The schema itself, repeated back.
+            Kind::Object
+                if root.get("properties").is_some_and(|echo| {
+                    echo.members()
+                        .all(|(_, inner)| inner.get("type").is_some() && inner.get("value").is_none())
+                }) && !guide.declares("properties") =>
+            {
+                false
+            }
+            kind => {
+                resembles(root, &guide, 0)
+                    || resembles(root, &items, 0)
+                    || !root.is_container() && guide.wants(kind)
+            }
+        }
+    }
+
+    /// Passes over broken JSON as a whole, so that no value inside it is taken for the answer.
+    fn pass_misread(&mut self, start: usize, misread: Misread) -> Result<bool> {
+        if misread.stop == Stop::TooDeep {
+            return Err(limits::too_deep());
+        }
+        if !misread.was_json || misread.depth == 0 {
+            return Ok(false);
+        }
+        let (mut depth, bytes) = (misread.depth, &self.text.as_bytes()[misread.at..]);
+        let end = bytes.iter().enumerate().position(|(offset, byte)| {
+            depth = match byte {
+                b'{' | b'[' => depth + 1,
+                b'}' | b']' => depth - 1,
+                _ => depth,
+            };
+            depth == 0
+                || *byte == b'`' && bytes[offset..].starts_with(b"```")
+                || *byte == b'<' && reasoning::lone_closer_len(&self.text[misread.at + offset..]).is_some()
+        });
+        self.at = end.map_or(self.text.len(), |end| misread.at + end + usize::from(depth == 0)).max(self.at);
+        let span = start..self.at;
+        let rank = self.rank(&span);
+        if rank > Rank::Mention {
+            let guide = self.judge.guide();
+            let mut words = self.text[span].split(['"', '\'', '{', ',', ':', '\n']).take(64);
+            let resembles_schema = !guide.has_properties() || words.any(|word| guide.declares(word));
+            self.shortlist.add(resembles_schema, rank, Verdict::Misread(misread));
+            self.previous_end = Some(self.at);
+        }
+        Ok(true)
+    }
+
+    /// The repairs that finding the value at `span` took.
+    fn framing(&self, span: &Range<usize>) -> Log {
+        let mut log = self.judge.new_log();
+        self.reasoning.iter().for_each(|block| log.note(Rule::Reasoning, block.clone()));
+        let after_reasoning = self.reasoning.last().map_or(self.start, |block| block.end);
+        for around in [after_reasoning.min(span.start)..span.start, span.end..self.text.len()] {
+            if !self.text[around.clone()].trim_ascii_start().is_empty() {
+                log.note(Rule::SurroundingText, around);
+            }
+        }
+        log
+    }
+
+    /// The answer may be a word or a number.
+    fn try_scalar(&mut self, within: Range<usize>) -> Result<()> {
+        let Some((span, is_labelled)) = prose::stated_scalar(self.text, within) else { return Ok(()) };
+        let guide = self.judge.guide();
+        let word = &self.text[span.clone()];
+        let wants = |kind: Kind| guide.wants(kind) || self.judge.options.schema.is_none() && !is_labelled;
+        let is_valid_json = self.text[self.start..].trim_ascii() == word && Document::parse(word).is_ok();
+        let scalar = literal(word)
+            .map(|(kind, json)| (kind, json.into()))
+            .or_else(|| Some((Kind::Number, loose_number(word)?)));
+        let scalar = match scalar {
+            Some((kind, json))
+                if is_valid_json || wants(kind) || !is_labelled && guide.wants(Kind::String) =>
+            {
+                Scalar { span, kind, json: Some(json.into_owned()) }
+            }
+            _ if guide.constrains_text()
+                || guide.wants(Kind::Boolean)
+                || guide.wants(Kind::Number) && grouped_number(word, true).is_some() =>
+            {
+                Scalar { span, kind: Kind::String, json: None }
+            }
+            _ if guide.wants(Kind::String)
+                && !is_labelled
+                && word.chars().all(char::is_alphanumeric)
+                && word.is_ascii() =>
+            {
+                Scalar { span, kind: Kind::String, json: None }
+            }
+            _ => return Ok(()),
+        };
+        let mut leaning = Leaning::default();
+        if let Ok(draft) = scalar.read(self.judge, &mut leaning) {
+            let verdict = self.judge.weigh(&scalar, draft, leaning, &self.framing(&scalar.span))?;
+            self.shortlist.add(matches!(verdict, Verdict::Settled(_)), Rank::Example, verdict);
+        }
+        Ok(())
+    }
+}
+
+/// A number, a literal or bare text that is the whole answer.
+struct Scalar {
+    span: Range<usize>,
+    kind: Kind,
+    /// The spelling of a number or a literal.
+    json: Option<String>,
+}
+
+impl<'a> Source<'a> for Scalar {
+    fn read(&self, judge: &Judge<'a, '_>, _: &mut Leaning) -> Result<Draft<'a>, Misread> {
+        let (mut document, mut log, span) = (Document::over(judge.text), judge.new_log(), self.span.clone());
+        let (id, written) = (document.add(self.kind, span.clone()), &judge.text[span.clone()]);
+        document.set_root(id);
+        match &self.json {
+            Some(json) if json == written => {}
+            Some(json) => {
+                document.respell(id, self.kind, |out| out.push_str(json));
+                log.note(Rule::Literal, span.clone());
+            }
+            None => {
+                document.set_text(id, written);
+                log.note(Rule::MissingQuote, span.clone());
+            }
+        }
+        Ok(Draft { document, log, span, cut: None })
+    }
+}

@@ -1,0 +1,163 @@
+//! What the words around a piece of JSON say about it.
+
+use std::ops::Range;
+
+use super::fence::Fence;
+use super::read::closing_marker_len;
+
+/// How likely a piece of JSON is to be the answer, by where it stands. The likeliest is last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Rank {
+    /// An example or a part of some code, which is never the answer.
+    Mention,
+    /// Introduced as an example, but set apart: the answer only if there is nothing else.
+    Example,
+    InSentence,
+    SetApart,
+    Fenced,
+    /// Introduced as the final or corrected answer.
+    Final,
+}
+
+/// How far back the words that introduce a value are looked for.
+const INTRODUCTION_LEN: usize = 160;
+
+const EXAMPLE_CUES: [&str; 12] = [
+    "for example",
+    "e.g.",
+    "such as",
+    "for instance",
+    "look like",
+    "looks like",
+    "something like",
+    "like this",
+    "would be",
+    "例如",
+    "比如",
+    "譬如",
+];
+const LESSER_CUES: [&str; 16] = [
+    "example",
+    "sample",
+    "template",
+    "draft",
+    "first attempt",
+    "you sent",
+    "you gave",
+    "you provided",
+    "your input",
+    "input was",
+    "input:",
+    "original",
+    "previous",
+    "schema:",
+    "示例",
+    "草稿",
+];
+const FINAL_CUES: [&str; 10] = [
+    "final",
+    "correction",
+    "corrected",
+    "actually",
+    "i meant",
+    "revised",
+    "correct one",
+    "correct version",
+    "最终",
+    "更正",
+];
+const ALTERNATIVE_CUES: [&str; 6] = [" or ", "alternativ", "option", "either", "otherwise", "或"];
+
+/// Ranks the value at `span`. `since` is where the previous value ended, and `previous` its rank.
+pub(super) fn rank(
+    text: &str,
+    span: &Range<usize>,
+    since: usize,
+    fence: Option<(usize, &Fence<'_>)>,
+    previous: Option<Rank>,
+) -> Rank {
+    let before = &text[text.ceil_char_boundary(span.start.saturating_sub(INTRODUCTION_LEN))..span.start];
+    let lead = before.rsplit('\n').next().unwrap_or_default().trim();
+    let after =
+        text[span.end..].trim_start_matches([' ', '\t', '\r', ';', ',', '.', '。', '"', '\'', '*', ')']);
+    let ends_line = after.is_empty()
+        || after.starts_with(['\n', '`', '~', '/', '#']) && !lead.ends_with('`')
+        || closing_marker_len(after).is_some();
+    let starts_line = lead.trim_matches(['\u{feff}', '"', '\'', '*']).is_empty()
+        || lead.ends_with('>')
+        || fence.is_some_and(|(_, fence)| text[fence.end..span.start].len() < 3);
+    let is_labelled = lead.trim_end_matches(['*', ' ', '"', '\'']).ends_with([':', '：', '='])
+        || lead.eq_ignore_ascii_case("json");
+    let place = match fence {
+        Some((_, fence)) if fence.holds_json() => Rank::Fenced,
+        Some(_) if starts_line && ends_line => Rank::SetApart,
+        Some(_)
+            if ends_line
+                && (lead.ends_with('=') || lead.ends_with("return") || lead.ends_with("default")) =>
+        {
+            Rank::InSentence
+        }
+        Some(_) => return Rank::Mention,
+        None if starts_line && (ends_line || span.start <= since + 2) || is_labelled && ends_line => {
+            Rank::SetApart
+        }
+        None => Rank::InSentence,
+    };
+    let introduction = introduction(text, since, fence.map_or(span.start, |(at, _)| at));
+    let says = |cues: &[&str]| cues.iter().any(|cue| introduction.contains(cue));
+    match previous {
+        _ if introduction.len() < 3 => place,
+        Some(_) if says(&FINAL_CUES) => Rank::Final,
+        Some(previous) if says(&ALTERNATIVE_CUES) && previous > Rank::Example => previous,
+        _ if says(&EXAMPLE_CUES) && place == Rank::InSentence => Rank::Mention,
+        _ if says(&EXAMPLE_CUES) || says(&LESSER_CUES) => Rank::Example,
+        _ => place,
+    }
+}
+
+/// The last sentence before `at`, in lower case and with a space at each end.
+fn introduction(text: &str, since: usize, at: usize) -> String {
+    let from = text.ceil_char_boundary(at.saturating_sub(INTRODUCTION_LEN).max(since).min(at));
+    let words = text[from..at].trim_end();
+    let line = words.rsplit('\n').next().unwrap_or_default();
+    let starts_sentence = |&(at, _): &(usize, &str)| line[at + 2..].starts_with(char::is_uppercase);
+    let start = line.rmatch_indices(". ").find(starts_sentence).map_or(0, |(at, _)| at + 2);
+    if line.is_empty() { String::new() } else { [" ", &line[start..].to_ascii_lowercase(), " "].concat() }
+}
+
+/// The word or number that a text without brackets gives as its answer, as a range of `text`. A lone
+/// word counts, and so does one after a label, or a number that ends the only statement about numbers.
+pub(super) fn stated_scalar(text: &str, within: Range<usize>) -> Option<(Range<usize>, bool)> {
+    let mut inner = text[within].trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+    if let Some(fence) = Fence::at(inner, 0) {
+        inner = inner[fence.end..].trim_end_matches(['`', '~']).trim();
+    }
+    while let Some(end) =
+        inner.rfind('<').filter(|&at| closing_marker_len(&inner[at..]) == Some(inner.len() - at))
+    {
+        inner = inner[..end].trim_end();
+        inner = inner
+            .strip_prefix('<')
+            .and_then(|tag| tag.split_once('>'))
+            .map_or(inner, |(_, content)| content.trim());
+    }
+    let hedges =
+        ["not", "n't", "no ", " or ", "maybe", "about", "if ", "error", "least", "most", "than", "?"];
+    let label_end = [": ", "：", " is "]
+        .iter()
+        .filter_map(|separator| Some(inner.rfind(separator)? + separator.len()))
+        .max();
+    let label_end = label_end.filter(|&end| {
+        let label = inner[..end].to_ascii_lowercase();
+        end < 80
+            && !label.contains(|c: char| c.is_ascii_digit() || c == '\n')
+            && !hedges.iter().any(|hedge| label.contains(hedge))
+    });
+    let scalar = inner[label_end.unwrap_or(0)..]
+        .trim_end_matches(['.', '。'])
+        .trim_matches([' ', '*', '`'])
+        .trim_end_matches('.');
+    let start = scalar.as_ptr() as usize - text.as_ptr() as usize;
+    (!scalar.is_empty() && scalar.len() <= 256 && !scalar.contains('\n'))
+        .then_some((start..start + scalar.len(), label_end.is_some()))
+}

@@ -1,0 +1,345 @@
+//! Values without quotes: numbers, literals and bare text.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::follow::Follow;
+use super::token::Token;
+use super::{Reader, Stop, TextEnd, Unfinished, quote};
+use crate::json::{Kind, NodeId, scan};
+use crate::recover::doubt::Doubt;
+use crate::recover::receipt::Rule;
+
+impl Reader<'_, '_> {
+    #[inline(always)]
+    pub(super) fn bare_value(&mut self) -> Result<NodeId, Stop> {
+        let start = self.state.at;
+        let strict = match self.bytes[start..] {
+            [b't', b'r', b'u', b'e', ..] => Some((Kind::Boolean, start + 4)),
+            [b'f', b'a', b'l', b's', b'e', ..] => Some((Kind::Boolean, start + 5)),
+            [b'n', b'u', b'l', b'l', ..] => Some((Kind::Null, start + 4)),
+            _ => scan::number_end(self.bytes, start).ok().map(|end| (Kind::Number, end)),
+        };
+        match strict {
+            Some((kind, end)) if self.plainly_ends_token(end) => {
+                self.state.at = end;
+                Ok(self.document.add(kind, start..end))
+            }
+            _ => self.odd_bare_value(),
+        }
+    }
+
+    #[inline(always)]
+    fn plainly_ends_token(&self, end: usize) -> bool {
+        match self.bytes[end..] {
+            // In an object, `1,204,500` may be one number.
+            [b',', next, ..] => !next.is_ascii_digit() || self.state.key.is_none(),
+            [b'}' | b']' | b'\n' | b'\r', ..] => true,
+            _ => false,
+        }
+    }
+
+    fn odd_bare_value(&mut self) -> Result<NodeId, Stop> {
+        let start = self.state.at;
+        let rest = &self.text[start..];
+        if let Some(id) = self.prefixed_string()? {
+            return Ok(id);
+        }
+        let word = first_word(rest);
+        let end = start + word.len();
+        if let Some((kind, spelling)) = literal(word)
+            .map(|(kind, json)| (kind, json.into()))
+            .or_else(|| Some((Kind::Number, loose_number(word)?)))
+        {
+            let is_grouped = kind == Kind::Number && matches!(self.bytes[end..], [b',', b'0'..=b'9', ..]);
+            let follow = match self.follows(end) {
+                Follow::Cut if is_grouped && !self.is_pending() && self.state.key.is_some() => {
+                    Follow::Nonsense
+                }
+                Follow::Nonsense
+                    if self.quote_at(self.gap(end).end).is_some() && self.char_at(end) != Some('"') =>
+                {
+                    Follow::Item
+                }
+                Follow::Nonsense if !is_grouped && self.gap(end).commas > 0 => Follow::Item,
+                Follow::Nonsense
+                    if ["#", "//", "/*"].iter().any(|comment| self.text[end..].starts_with(comment)) =>
+                {
+                    self.follows_gap(end)
+                }
+                follow => follow,
+            };
+            if follow != Follow::Nonsense || self.follows_as_member(end) {
+                let id = self.add_scalar(kind, start..end, &spelling);
+                return self.finish_bare(id, end, self.text[end..].trim_ascii().is_empty());
+            }
+        }
+        if self.setting.is_code {
+            return Err(if end == self.text.len() {
+                Stop::CutOff
+            } else {
+                Stop::Expected(&"a literal value")
+            });
+        }
+        self.bare_text()
+    }
+
+    /// Whether a bare key follows a number or a literal, with only a space between.
+    fn follows_as_member(&self, end: usize) -> bool {
+        let gap = self.gap(end);
+        self.state.key.is_some()
+            && self
+                .key_ahead(gap.end)
+                .is_some_and(|key| key.has_colon && gap.end > end && !self.text[key.name].contains(' '))
+    }
+
+    /// Python's `u'…'` and `r'…'`.
+    fn prefixed_string(&mut self) -> Result<Option<NodeId>, Stop> {
+        let start = self.state.at;
+        let [prefix @ (b'r' | b'u'), b'"' | b'\'', ..] = self.bytes[start..] else { return Ok(None) };
+        self.state.at += 1;
+        if prefix == b'u' {
+            return self.string().map(Some);
+        }
+        let opener_len = self.quote_at(start + 1).map_or(1, |(_, len)| len);
+        let (opener, rest) = self.text[start + 1..].split_at(opener_len);
+        let ends_here =
+            |&(at, _): &(usize, &str)| self.follows(start + 1 + opener_len * 2 + at) != Follow::Nonsense;
+        let (len, _) = rest.match_indices(opener).find(ends_here).ok_or(Stop::CutOff)?;
+        self.state.at += len + opener_len * 2;
+        self.log.note(Rule::Quotes, start..self.state.at);
+        let id = self.document.add(Kind::String, start..self.state.at);
+        self.document.set_text(id, &rest[..len]);
+        Ok(Some(id))
+    }
+
+    fn add_scalar(&mut self, kind: Kind, span: Range<usize>, spelling: &str) -> NodeId {
+        if self.text[span.clone()] == *spelling {
+            return self.document.add(kind, span);
+        }
+        if !self.setting.is_code {
+            self.log.note(Rule::Literal, span.clone());
+        }
+        self.add_spelled(kind, span, spelling)
+    }
+
+    /// A bare value that the text stops after may not be whole.
+    fn finish_bare(&mut self, id: NodeId, end: usize, is_last: bool) -> Result<NodeId, Stop> {
+        if is_last && self.setting.end != TextEnd::Deliberate && !self.state.frames.is_empty() {
+            self.state.unfinished = Some(Unfinished::Scalar(id));
+            return Err(Stop::CutOff);
+        }
+        self.state.at = end;
+        Ok(id)
+    }
+
+    fn bare_text(&mut self) -> Result<NodeId, Stop> {
+        let start = self.state.at;
+        let (content_end, end) = self.bare_text_end();
+        let text = self.text[start..content_end].trim_end();
+        let span = start..if end > content_end { end } else { start + text.len() };
+        let is_last =
+            self.text[end..].trim_ascii().is_empty() || self.is_pending() && self.follows(end) == Follow::Cut;
+        if is_last && self.setting.end != TextEnd::Deliberate && could_begin_scalar(text) {
+            return Err(Stop::CutOff);
+        }
+        let guide = self.value_guide();
+        let has_lost_opener = end > content_end;
+        if !has_lost_opener && is_non_finite(text) && self.leaning.departs(Doubt::NonFinite) {
+            self.log.note(Rule::Invented, span.clone());
+            let null = self.add_spelled(Kind::Null, span.clone(), "null");
+            return self.finish_bare(null, span.end, is_last);
+        }
+        let is_text =
+            has_lost_opener || guide.wants(Kind::String) && !is_placeholder(text) || reads_as_text(text);
+        let is_for_schema = guide.wants(Kind::Number) && text.starts_with(|c: char| c.is_ascii_digit());
+        if text.is_empty() || !is_text && !is_for_schema {
+            let number = grouped_number(text, false).ok_or(Stop::Expected(&"a value"))?;
+            let id = self.add_scalar(Kind::Number, span.clone(), &number);
+            return self.finish_bare(id, span.end, is_last);
+        }
+        let digits = text.trim_start_matches('0');
+        let is_padded =
+            !has_lost_opener && text.starts_with('0') && text.bytes().all(|byte| byte.is_ascii_digit());
+        let id = if is_padded && !guide.wants(Kind::String) && self.leaning.departs(Doubt::LeadingZero) {
+            self.add_scalar(Kind::Number, span.clone(), if digits.is_empty() { "0" } else { digits })
+        } else {
+            self.log.note(Rule::MissingQuote, span.clone());
+            let id = self.document.add(Kind::String, span.clone());
+            if has_lost_opener && self.setting.raw_quote.is_none() {
+                self.spell_string(id, start..content_end, &[], '"');
+            } else {
+                self.document
+                    .set_text(id, if has_lost_opener { &self.text[start..content_end] } else { text });
+            }
+            id
+        };
+        self.finish_bare(id, span.end, is_last)
+    }
+
+    /// Where bare text ends, and where reading goes on: after its closing quote, if it has kept one.
+    fn bare_text_end(&self) -> (usize, usize) {
+        let start = self.state.at;
+        let in_object = self.state.key.is_some();
+        let (mut depth, mut quotes) = (0_usize, 0);
+        let goes_on = |at: usize| self.follows(at) != Follow::Nonsense;
+        for (offset, character) in self.text[start..].char_indices() {
+            let at = start + offset;
+            let ends = match (character, self.token(at)) {
+                ('\n' | '\r', _) => true,
+                _ if character.is_alphanumeric() => false,
+                (_, Token::Open(_)) => {
+                    depth += 1;
+                    false
+                }
+                (_, Token::Close(closer)) => {
+                    let is_ours =
+                        closer != b')' || self.state.frames.last().is_some_and(|frame| frame.closer == b')');
+                    depth.checked_sub(1).map(|less| depth = less).is_none() && is_ours
+                }
+                ('<', Token::Quote) => return (at, at + self.setting.raw_quote.map_or(0, str::len)),
+                (_, Token::Quote) if quote::is_closing_mark(character) => {
+                    quotes += usize::from(character == '"');
+                    let has_no_opener = character != '"' || quotes % 2 == 1;
+                    if has_no_opener && character != '\'' && goes_on(at + character.len_utf8()) {
+                        return (at, at + character.len_utf8());
+                    }
+                    false
+                }
+                (',' | '，' | '、' | ';', _) => {
+                    depth == 0 && (!in_object || goes_on(at) || self.follows_as_member(at))
+                }
+                (' ' | '\t', _) => {
+                    let after = &self.text[at + 1..];
+                    let is_comment = ["//", "/*", "# "].iter().any(|opener| after.starts_with(opener));
+                    let is_member = || match self.follows(at) {
+                        Follow::Member(name, depth) => {
+                            self.token(at + 1) == Token::Quote || self.guide(depth).declares(&self.text[name])
+                        }
+                        _ => false,
+                    };
+                    is_comment || in_object && !after.starts_with(' ') && is_member()
+                }
+                ('<', _) => {
+                    super::closing_marker_len(&self.text[at..]).is_some()
+                        && !self.text[start..at].contains('<')
+                }
+                _ => false,
+            };
+            if ends || !self.budget.spend(1) {
+                return (at, at);
+            }
+        }
+        (self.text.len(), self.text.len())
+    }
+}
+
+/// Up to the first space or punctuation that can follow a value.
+fn first_word(text: &str) -> &str {
+    let is_part = |c: char| c.is_alphanumeric() || "+-._−．－".contains(c);
+    &text[..text.find(|c| !is_part(c)).unwrap_or(text.len())]
+}
+
+pub(super) fn starts_with_scalar(text: &str) -> bool {
+    let word = first_word(text);
+    literal(word).is_some() || loose_number(word).is_some()
+}
+
+/// `true`, `false` or `null` as JSON, Python, JavaScript or Ruby write it, in any case.
+pub(crate) fn literal(word: &str) -> Option<(Kind, &'static str)> {
+    let is = |name: &str| word.eq_ignore_ascii_case(name);
+    if is("true") {
+        Some((Kind::Boolean, "true"))
+    } else if is("false") {
+        Some((Kind::Boolean, "false"))
+    } else {
+        (is("null") || matches!(word, "None" | "nil" | "undefined")).then_some((Kind::Null, "null"))
+    }
+}
+
+/// The JSON spelling of a number as Python or JavaScript write it, or in full-width digits.
+pub(crate) fn loose_number(word: &str) -> Option<Cow<'_, str>> {
+    if scan::is_number(word) {
+        return Some(word.into());
+    }
+    if !word.starts_with(|c: char| c.is_numeric() || "+-.−－".contains(c))
+        || word.contains("__")
+        || word.ends_with('_')
+    {
+        return None;
+    }
+    let narrow = |c: char| match c {
+        '０'..='９' | '．' | '－' => char::from_u32(c as u32 - 0xfee0).unwrap_or(c),
+        '−' => '-',
+        _ => c,
+    };
+    let plain: String = word.chars().filter(|&c| c != '_').map(narrow).collect();
+    let (sign, digits) = plain
+        .strip_prefix('-')
+        .map_or(("", plain.strip_prefix('+').unwrap_or(&plain)), |digits| ("-", digits));
+    let radix = [("0x", 16), ("0X", 16), ("0o", 8), ("0b", 2)]
+        .into_iter()
+        .find(|(prefix, _)| digits.starts_with(prefix));
+    if let Some((_, radix)) = radix {
+        let value = u128::from_str_radix(&digits[2..], radix).ok().filter(|_| !digits.contains('+'))?;
+        return Some(format!("{sign}{value}").into());
+    }
+    let is_integer = |digits: &&str| digits.bytes().all(|byte| byte.is_ascii_digit());
+    let digits = digits.strip_suffix(['n', '.']).filter(is_integer).unwrap_or(digits);
+    let zero = if digits.starts_with('.') { "0" } else { "" };
+    let number = format!("{sign}{zero}{}", digits.replacen(".e", "e", 1));
+    (scan::is_number(&number) && !digits.starts_with('-')).then_some(number.into())
+}
+
+/// A number with commas between its thousands. A single group, as in `1,204`, could be a decimal comma,
+/// and so counts only where the number must be whole.
+pub(crate) fn grouped_number(text: &str, must_be_whole: bool) -> Option<String> {
+    let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+    let (first, groups) = whole.split_once(',')?;
+    let is_clear = groups.contains(',') || !fraction.is_empty() || must_be_whole && !groups.ends_with("0000");
+    let is_grouped =
+        first.trim_start_matches('-').len() <= 3 && groups.split(',').all(|group| group.len() == 3);
+    let number = text.replace(',', "");
+    (is_clear && is_grouped && !fraction.contains(',') && scan::is_number(&number)).then_some(number)
+}
+
+/// Whether more characters could make a number or a literal of `text`.
+fn could_begin_scalar(text: &str) -> bool {
+    let begins = |word: &&str| word.get(..text.len()).is_some_and(|start| start.eq_ignore_ascii_case(text));
+    ["true", "false", "null", "None", "undefined"].iter().any(begins)
+        || loose_number(&format!("{text}0")).is_some()
+}
+
+fn is_non_finite(text: &str) -> bool {
+    ["nan", "inf", "infinity"]
+        .iter()
+        .any(|word| text.trim_start_matches(['-', '+']).eq_ignore_ascii_case(word))
+}
+
+fn is_placeholder(text: &str) -> bool {
+    text.starts_with(['<', '?'])
+        || text.starts_with("${")
+        || text.starts_with("new ")
+        || is_call(text)
+        || text.contains("\":")
+}
+
+fn is_call(text: &str) -> bool {
+    text.ends_with(')') && text.split_once('(').is_some_and(|(callee, _)| !callee.contains(' '))
+}
+
+/// Whether bare text is a string even with no schema to say so, and no expression or damaged number.
+fn reads_as_text(text: &str) -> bool {
+    let is_arithmetic = text.bytes().all(|byte| b"0123456789.,+-*/^() eE".contains(&byte))
+        && (text.contains([',', '+', '*', '^', ' '])
+            || text.matches('/').count() == 1
+            || text.ends_with(['-', 'e', 'E']) && text.len() > 1);
+    let is_code =
+        text.contains("=>") || text.starts_with("function") && text.contains('(') || text.contains(" + ");
+    text.contains(char::is_alphanumeric)
+        && !is_placeholder(text)
+        && !is_arithmetic
+        && !is_code
+        && !text.contains(": ")
+        && !text.contains('"')
+}

@@ -1,0 +1,276 @@
+//! Keys, and the colon after them.
+
+use std::ops::Range;
+
+use super::quote::{self, Quote};
+use super::token::Token;
+use super::{Reader, Stop, bare};
+use crate::json::{Kind, NodeId, scan};
+use crate::recover::receipt::Rule;
+
+/// A key is no longer than this where it has to be told from the inside of a string.
+const KEY_LOOKAHEAD: usize = 256;
+
+/// Something that may be a key.
+#[derive(Clone, Debug)]
+pub(super) struct KeyAhead {
+    pub(super) name: Range<usize>,
+    /// Where it ends, with its closing quote.
+    end: usize,
+    pub(super) is_quoted: bool,
+    /// A colon follows. If not, a value does.
+    pub(super) has_colon: bool,
+    /// The text stops before that is known.
+    pub(super) is_cut: bool,
+}
+
+impl Reader<'_, '_> {
+    /// Reads a key and its colon, and says whether a value follows.
+    #[inline(always)]
+    pub(super) fn key(&mut self) -> Result<bool, Stop> {
+        let start = self.state.at;
+        let mark = self.bytes[start];
+        let close = scan::plain_end_or(self.bytes, start + 1, mark);
+        if matches!(mark, b'"' | b'\'') && self.bytes.get(close..close + 2) == Some(&[mark, b':']) {
+            if mark == b'\'' {
+                self.log.note(Rule::Quotes, start..close + 1);
+            }
+            self.state.has_quotes = true;
+            self.state.key = Some(self.document.add_string(start..close + 1, 1, false));
+            self.state.at = close + 2;
+        } else {
+            self.odd_key()?;
+        }
+        self.state.at = scan::space_end(self.bytes, self.state.at);
+        match self.bytes.get(self.state.at) {
+            Some(b'"' | b'\'' | b'{' | b'[' | b'-' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z') => Ok(true),
+            _ => self.before_odd_value(),
+        }
+    }
+
+    fn odd_key(&mut self) -> Result<(), Stop> {
+        let start = self.state.at;
+        let key = self.key_within(start, usize::MAX).or_else(|| self.key_before_comma(start));
+        let key = key.ok_or(Stop::Expected(&"a key and a colon"))?;
+        if key.is_cut {
+            return Err(Stop::CutOff);
+        }
+        // Two bare words are prose, unless the schema says that the first is a key.
+        if !key.is_quoted
+            && !key.has_colon
+            && !self.guide(self.state.frames.len()).declares(&self.text[key.name.clone()])
+        {
+            return Err(Stop::Expected(&"a key and a colon"));
+        }
+        let id = self.add_key(start, &key);
+        self.state.key = Some(id);
+        self.state.has_quotes |= key.is_quoted;
+        self.state.has_bare_keys |= key.name == (start..key.end);
+
+        let gap = self.gap(key.end);
+        self.pass_gap(gap, 0);
+        match self.colon_end(gap.end) {
+            Some(end) if self.bytes[gap.end] == b':' || self.setting.is_code => self.state.at = end,
+            Some(end) => {
+                self.log.note(Rule::Punctuation, gap.end..end);
+                self.state.at = end;
+            }
+            None => self.log.note(Rule::MissingColon, key.end..key.end),
+        }
+        Ok(())
+    }
+
+    /// A key with a comma in place of its colon, where what follows cannot be another key.
+    fn key_before_comma(&self, start: usize) -> Option<KeyAhead> {
+        let close = scan::plain_end(self.bytes, start + 1);
+        let is_quoted = self.bytes[start] == b'"' && self.bytes.get(close) == Some(&b'"');
+        let gap = Some(close + 1).filter(|_| is_quoted).map(|end| self.gap(end))?;
+        let is_declared = || self.guide(self.state.frames.len()).declares(&self.text[start + 1..close]);
+        let is_value = match self.token(gap.end) {
+            Token::Quote => is_declared() && self.key_ahead(gap.end).is_none(),
+            Token::Open(_) => true,
+            _ => bare::starts_with_scalar(&self.text[gap.end..]),
+        };
+        let key =
+            KeyAhead { name: start + 1..close, end: close + 1, is_quoted, has_colon: false, is_cut: false };
+        (gap.commas == 1 && is_value).then_some(key)
+    }
+
+    fn add_key(&mut self, start: usize, key: &KeyAhead) -> NodeId {
+        let span = start..key.end;
+        let (opener, closer) = (&self.text[start..key.name.start], &self.text[key.name.end..key.end]);
+        match (opener, closer) {
+            ("\"", "\"") => {}
+            ("", "") if self.setting.is_code || self.setting.raw_quote.is_some() => {}
+            ("", _) | (_, "") => self.log.note(Rule::MissingQuote, span.clone()),
+            _ => self.log.note(Rule::Quotes, span.clone()),
+        }
+        if opener.len() == closer.len()
+            && opener.len() <= 3
+            && scan::plain_end(self.bytes, key.name.start) >= key.name.end
+        {
+            return self.document.add_string(span, opener.len(), false);
+        }
+        let id = self.document.add(Kind::String, span);
+        self.spell_string(id, key.name.clone(), &[], opener.chars().next().unwrap_or('"'));
+        id
+    }
+
+    /// Passes over whatever stands between a colon and its value, and says whether there is a value.
+    fn before_odd_value(&mut self) -> Result<bool, Stop> {
+        let at = self.state.at;
+        if self.bytes.get(at) == Some(&b':') {
+            self.log.note(Rule::Punctuation, at..at + 1);
+            self.state.at += 1;
+        }
+        let gap = self.gap(self.state.at);
+        if let Some(end) = self.ellipsis_end(gap.end) {
+            self.elide(gap.end..end);
+            (self.state.at, self.state.key) = (end, None);
+            return Ok(false);
+        }
+        match self.token(gap.end) {
+            Token::End => Err(Stop::CutOff),
+            Token::Close(_) => Ok(self.no_value()),
+            _ if gap.commas > 0 => Ok(self.no_value()),
+            Token::Other if self.ending_at(gap).is_some() => {
+                self.cut_text_at(gap.end);
+                Err(Stop::CutOff)
+            }
+            _ => {
+                self.pass_gap(gap, 0);
+                Ok(true)
+            }
+        }
+    }
+
+    fn no_value(&mut self) -> bool {
+        self.hole();
+        false
+    }
+
+    /// Whether a key and a colon stand at `at`, where an array has its items.
+    #[inline]
+    pub(super) fn starts_member(&self, at: usize) -> bool {
+        match self.bytes[at] {
+            b'-' | b'0'..=b'9' => return false,
+            b'"' => {
+                let close = scan::plain_end(self.bytes, at + 1);
+                if let Some([b'"', b',' | b']']) = self.bytes.get(close..close + 2) {
+                    return false;
+                }
+            }
+            _ => {}
+        }
+        self.key_ahead(at).is_some_and(|key| key.has_colon && (key.is_quoted || self.state.has_bare_keys))
+    }
+
+    pub(super) fn key_ahead(&self, at: usize) -> Option<KeyAhead> {
+        self.key_within(at, KEY_LOOKAHEAD)
+    }
+
+    fn key_within(&self, at: usize, reach: usize) -> Option<KeyAhead> {
+        match self.quote_at(at) {
+            Some((Quote::Triple(_), _)) => None,
+            Some((_, opener_len)) => self.quoted_key(at + opener_len, reach),
+            None => self.bare_key(at, reach),
+        }
+    }
+
+    /// A quoted key ends at the first quote that a colon follows. Failing that it has lost either the
+    /// colon or its closing quote.
+    fn quoted_key(&self, start: usize, reach: usize) -> Option<KeyAhead> {
+        let opener = self.char_before(start)?;
+        let raw_quote = self.setting.raw_quote.filter(|token| self.text[..start].ends_with(token));
+        let is_escaped = self.text[..start].ends_with("\\\"");
+        let mut first_colon = None;
+        let mut characters = self.text[start..].char_indices().map(|(offset, c)| (start + offset, c));
+        while let Some((at, character)) = characters.next().filter(|&(at, _)| at - start < reach) {
+            let closer_len = match character {
+                '<' => raw_quote.filter(|token| self.text[at..].starts_with(token)).map(str::len),
+                '\\' if is_escaped && self.bytes.get(at + 1) == Some(&b'"') => Some(2),
+                '\\' => characters.next().and(None),
+                '\n' => return self.key_with_lost_quote(start, first_colon),
+                ':' | '：' => {
+                    first_colon.get_or_insert(at);
+                    None
+                }
+                _ if character.is_alphanumeric() => None,
+                _ => (quote::is_closing_mark(character) || "」』»＇".contains(character))
+                    .then(|| character.len_utf8()),
+            };
+            let Some(closer_len) = closer_len else { continue };
+            let key = self.key_ending(start..at, at + closer_len, true);
+            let is_own_mark = character == opener || closer_len > 1 && !opener.is_ascii() || is_escaped;
+            match key {
+                Some(key) if key.has_colon => return Some(key),
+                _ if !is_own_mark => {}
+                _ if first_colon.is_some() => return self.key_with_lost_quote(start, first_colon),
+                Some(key) => return Some(key),
+                None if reach == KEY_LOOKAHEAD
+                    || !self
+                        .char_at(at + closer_len)
+                        .is_some_and(|c| c.is_alphanumeric() || c == '"' || c == ' ') =>
+                {
+                    return None;
+                }
+                None => {}
+            }
+        }
+        let end = self.text.len();
+        let cut = KeyAhead { name: start..end, end, is_quoted: true, has_colon: false, is_cut: true };
+        let closes_after = self.text.trim_end().ends_with(['}', ']']) && !self.is_pending();
+        self.key_with_lost_quote(start, first_colon)
+            .filter(|_| closes_after)
+            .or((end - start < reach).then_some(cut))
+    }
+
+    fn key_with_lost_quote(&self, start: usize, colon: Option<usize>) -> Option<KeyAhead> {
+        self.bare_key(start, KEY_LOOKAHEAD).filter(|key| key.has_colon && Some(key.end) == colon)
+    }
+
+    /// A bare key is a few words, and may have kept its closing quote.
+    fn bare_key(&self, start: usize, reach: usize) -> Option<KeyAhead> {
+        let is_name_part = |c: char| c.is_alphanumeric() || "_$@-./".contains(c);
+        let (mut end, mut without_colon) = (start, None);
+        for _ in 0..if reach == KEY_LOOKAHEAD { 3 } else { 6 } {
+            let word_start = if end == start { start } else { end + 1 };
+            let word =
+                self.text[word_start..].char_indices().take_while(|&(at, c)| at < reach && is_name_part(c));
+            let Some((last_at, last)) = word.last() else { break };
+            end = word_start + last_at + last.len_utf8();
+            let quote_len =
+                self.char_at(end).filter(|&c| quote::is_closing_mark(c)).map_or(0, char::len_utf8);
+            let keys = [end + quote_len, end].map(|after| self.key_ending(start..end, after, false));
+            for key in keys.into_iter().flatten() {
+                if key.has_colon && !self.text[key.end..].starts_with("://") || key.is_cut {
+                    return Some(key);
+                }
+                without_colon = without_colon.or(Some(key).filter(|key| !key.has_colon && key.end == end));
+            }
+            if self.bytes.get(end) != Some(&b' ') {
+                break;
+            }
+        }
+        without_colon
+    }
+
+    /// The key, if a colon or a value follows `end`.
+    fn key_ending(&self, name: Range<usize>, end: usize, is_quoted: bool) -> Option<KeyAhead> {
+        let gap = Some(self.gap(end)).filter(|gap| gap.commas == 0)?;
+        let has_colon = self.colon_end(gap.end).is_some();
+        let token = self.token(gap.end);
+        let has_value = match token {
+            Token::Open(opener) => opener != b'(',
+            Token::Quote | Token::End => true,
+            _ => bare::starts_with_scalar(&self.text[gap.end..]),
+        };
+        (has_colon || has_value).then_some(KeyAhead {
+            name,
+            end,
+            is_quoted,
+            has_colon,
+            is_cut: token == Token::End,
+        })
+    }
+}

@@ -1,0 +1,37 @@
+//! The case files in `tests/cases`.
+
+use std::path::Path;
+
+use trueup::json::{Document, Value};
+
+/// Runs `check` on each case of every file whose name starts with `prefix`, and fails with all that it
+/// finds wrong.
+pub fn check_all(prefix: &str, check: impl Fn(Value<'_>) -> Result<(), String>) {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/cases");
+    let (mut total, mut failures) = (0, Vec::new());
+    for path in crate::suites::files(&folder) {
+        if !path.file_name().unwrap().to_str().unwrap().starts_with(prefix) {
+            continue;
+        }
+        for line in std::fs::read_to_string(&path).unwrap().lines() {
+            let document = Document::parse(line).unwrap();
+            let case = document.root();
+            total += 1;
+            if let Err(why) = check(case) {
+                let field = |name| case.get(name).unwrap();
+                failures.push(format!(
+                    "{} {why}\n  input  {:?}\n  expect {:?}",
+                    field("id").text(),
+                    field("input"),
+                    field("expect")
+                ));
+            }
+        }
+    }
+    assert!(total > 0, "no cases start with {prefix}");
+    assert!(failures.is_empty(), "{}\n{} of {total} cases failed", failures.join("\n"), failures.len());
+}
+
+pub fn same_json(json: &str, expected: Value<'_>) -> bool {
+    Document::parse(json).unwrap().root().equals(expected)
+}
