@@ -9,10 +9,32 @@ mod reply;
 mod results;
 mod schemas;
 
-use trueup::ErrorCode;
+use trueup::{Effort, ErrorCode, RecoverOptions, Rule};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::reply::answer;
+
+/// Recovers the input. A negative `schema` is none, and `effort` is an index into [`Effort::ALL`].
+#[wasm_bindgen]
+pub fn recover(
+    len: usize,
+    schema: isize,
+    effort: usize,
+    allow_guesses: bool,
+    every_repair: bool,
+) -> *const u32 {
+    answer(len, |text, reply| {
+        let schema = usize::try_from(schema).ok().map(schemas::get).transpose()?;
+        let options = RecoverOptions {
+            schema: schema.as_ref(),
+            effort: Effort::ALL[effort],
+            allow_guesses,
+            every_repair,
+        };
+        results::recovery(reply, trueup::recover(text, &options)?, text);
+        Ok(())
+    })
+}
 
 /// Checks the input against a compiled schema. With `for_value`, the caller will parse it if it is valid.
 #[wasm_bindgen]
@@ -27,11 +49,13 @@ pub fn validate(len: usize, schema: usize, for_value: bool) -> *const u32 {
     })
 }
 
-/// The names that the build turns into TypeScript types.
+/// The names that the build turns into TypeScript, a list to a line.
 #[wasm_bindgen]
 pub fn vocabulary() -> *const u32 {
     answer(0, |_, reply| {
-        reply.text(&ErrorCode::ALL.iter().map(|code| code.as_str()).collect::<Vec<_>>().join(" "));
+        let codes: Vec<_> = ErrorCode::ALL.iter().map(|code| code.as_str()).collect();
+        let rules: Vec<_> = Rule::ALL.iter().map(|rule| rule.name()).collect();
+        reply.text(&[codes.join(" "), rules.join(" "), Effort::ALL.map(Effort::name).join(" ")].join("\n"));
         Ok(())
     })
 }

@@ -63,6 +63,11 @@ impl Reply {
         self.numbers.extend([offset, line, column].map(|number| number as u32));
     }
 
+    /// The length of a text that JavaScript has already.
+    pub(crate) fn length(&mut self, text: &str) {
+        self.number(utf16_len(text.as_bytes()));
+    }
+
     pub(crate) fn text(&mut self, text: &str) {
         self.count(text);
         self.text.push_str(text);

@@ -1,5 +1,6 @@
 export { type ErrorCode, TrueupError } from './errors.js'
-export type { Problem } from './results.js'
+export { type Effort, type RecoverOptions, recover } from './recover.js'
+export type { Place, Problem, Reading, Recovery, Repair, Rule } from './results.js'
 export {
   type CompiledSchema,
   type JsonSchema,

@@ -1,5 +1,6 @@
 // The results of the API, and how each is read from a reply. `bindings-js/src/results.rs` writes them.
 
+import { RULES } from '../generated/vocabulary.js'
 import type { Reply } from './reply.js'
 
 /** One thing that is wrong with a text or a value, in words that a model can act on. */
@@ -46,4 +47,69 @@ function withBigIntegers(value: unknown, quoted: unknown): unknown {
     for (const key of Object.keys(parts)) parts[key] = withBigIntegers(parts[key], quotedParts[key])
   }
   return value
+}
+
+/** A kind of repair. */
+export type Rule = (typeof RULES)[number]
+
+/** All the repairs of one kind. */
+export interface Repair {
+  rule: Rule
+  count: number
+  /** Whether something that the text held was left out. */
+  lossy: boolean
+  /** The first few places, or all of them under `everyRepair`. */
+  places: Place[]
+}
+
+/** Where a repair was made. */
+export interface Place {
+  /** Indices into the text. They are equal where something was added. */
+  start: number
+  end: number
+  /** The JSON Pointer of the value concerned, in the result. */
+  path: string
+}
+
+/** One way to read a text. */
+export interface Reading<T = unknown> {
+  /** An integer beyond 2^53 is a `bigint`, and `__proto__` is an ordinary key. */
+  value: T
+  /** The value as JSON, with every number exact. */
+  json: string
+  repairs: Repair[]
+}
+
+/** What became of a text. Only `resolved` has a value. */
+export type Recovery<T = unknown> =
+  | ({ status: 'resolved' } & Reading<T>)
+  | { status: 'ambiguous' | 'best_guess'; candidates: Reading<T>[]; errors: Problem[] }
+  // These candidates need not fit the schema.
+  | { status: 'incomplete' | 'unresolved'; candidates: Reading[]; errors: Problem[] }
+
+export function readRecovery(reply: Reply, input: string): Recovery {
+  if (reply.flag()) {
+    const { value, json, repairs } = readReading(reply, input)
+    return { status: 'resolved', value, json, repairs }
+  }
+  const status = reply.text() as Exclude<Recovery['status'], 'resolved'>
+  return { status, candidates: reply.list(() => readReading(reply, input)), errors: reply.list(readProblem) }
+}
+
+export function readReading(reply: Reply, input: string): Reading {
+  const json = reply.flag() ? input.slice(reply.number(), input.length - reply.number()) : reply.text()
+  return { value: readValue(reply, json), json, repairs: reply.list(readRepair) }
+}
+
+export function readRepair(reply: Reply): Repair {
+  return {
+    rule: RULES[reply.number()]!,
+    count: reply.number(),
+    lossy: reply.flag(),
+    places: reply.list(readPlace),
+  }
+}
+
+function readPlace(reply: Reply): Place {
+  return { start: reply.number(), end: reply.number(), path: reply.text() }
 }

@@ -1,6 +1,9 @@
 // Checked by tsc against the installed package. It is never run.
 
-import { type CompiledSchema, type ErrorCode, compileSchema, validate } from 'trueup'
+import { toStandardJsonSchema } from '@valibot/to-json-schema'
+import { type } from 'arktype'
+import { type CompiledSchema, type ErrorCode, compileSchema, recover, validate } from 'trueup'
+import * as v from 'valibot'
 import { z } from 'zod'
 
 export const compiled: CompiledSchema<{ n: number }> = compileSchema(z.object({ n: z.number() }))
@@ -10,3 +13,21 @@ export const code: ErrorCode = 'REF_CYCLE'
 export const unknownCode: ErrorCode = 'REF_LOOP'
 // @ts-expect-error: no such option
 compileSchema({}, { assertFormat: true })
+
+for (const result of [
+  recover('', { schema: compiled }),
+  recover('', { schema: z.object({ n: z.string().transform(Number) }) }),
+  recover('', { schema: toStandardJsonSchema(v.object({ n: v.number() })) }),
+  recover('', { schema: type({ n: 'number' }) }),
+  recover<{ n: number }>('', { schema: { type: 'object' }, effort: 'deep' }),
+]) {
+  // @ts-expect-error: only `resolved` has a value
+  void result.value
+  if (result.status === 'resolved') result.value.n satisfies number
+}
+
+const untyped = recover('', { schema: { type: 'object' } })
+// @ts-expect-error: a JSON Schema gives no type
+if (untyped.status === 'resolved') void untyped.value.n
+// @ts-expect-error: no such effort
+recover('', { effort: 'high' })

@@ -15,7 +15,9 @@ function answer({ pattern, flags, text, replacement }) {
     line: text.slice(0, match.index).split('\n').length,
     match: match[0],
     groups: match.slice(1).map((group) => group ?? null),
-    named: Object.fromEntries(Object.entries(match.groups ?? {}).map(([name, group]) => [name, group ?? null])),
+    named: Object.fromEntries(
+      Object.entries(match.groups ?? {}).map(([name, group]) => [name, group ?? null]),
+    ),
   }))
   const isWhole = matches.every((match) => match.every((group) => group?.isWellFormed() ?? true))
   return {
