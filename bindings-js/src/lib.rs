@@ -14,6 +14,11 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::reply::answer;
 
+/// Quicker than the default allocator, and it grows a large buffer in place.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 /// Recovers the input. A negative `schema` is none, and `effort` is an index into [`Effort::ALL`].
 #[wasm_bindgen]
 pub fn recover(

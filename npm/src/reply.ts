@@ -24,8 +24,9 @@ export class Reply {
   }
 
   list<T>(read: (reply: Reply) => T): T[] {
-    const items: T[] = []
-    for (let left = this.number(); left > 0; left--) items.push(read(this))
+    // oxlint-disable-next-line no-new-array -- growing from [] would set aside 17 slots for the usual one.
+    const items = new Array<T>(this.number())
+    for (let index = 0; index < items.length; index++) items[index] = read(this)
     return items
   }
 }

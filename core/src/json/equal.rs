@@ -48,13 +48,14 @@ impl<'a> Value<'a> {
         out.push(END);
     }
 
-    /// An object's members sorted by key, with only the last of each repeated key.
+    /// An object's members in an order that only their keys decide, with only the last of each repeated key.
     pub(crate) fn distinct_members(self) -> Vec<(Cow<'a, [u8]>, Self)> {
-        let mut members: Vec<_> = self.members().map(|(key, value)| (key.text_bytes(), value)).collect();
-        members.reverse();
-        members.sort_by(|a, b| a.0.cmp(&b.0));
-        members.dedup_by(|a, b| a.0 == b.0);
-        members
+        let members: Vec<_> = self.members().collect();
+        let mut keys: Vec<_> = members.iter().enumerate().map(|(at, (key, _))| (key.text_bytes(), at)).collect();
+        keys.sort_unstable();
+        keys.reverse();
+        keys.dedup_by(|a, b| a.0 == b.0);
+        keys.into_iter().map(|(key, at)| (key, members[at].1)).collect()
     }
 
     /// The bytes of [`text`](Self::text), except that each lone surrogate keeps three bytes of its own.

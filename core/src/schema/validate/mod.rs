@@ -17,6 +17,7 @@ use super::messages::{self, Fault};
 use super::{Compiled, Form, Node, SchemaId};
 use crate::json::{Kind, NodeId, Value, pointer};
 use crate::limits::{MAX_PROBLEMS, MAX_VALIDATION_DEPTH};
+use crate::pattern::Allowance;
 use crate::{Error, ErrorCode, Position, Problem, Result};
 
 /// A verdict that took fewer steps than this is cheaper to reach again than to remember.
@@ -43,6 +44,8 @@ enum Step<'v> {
 pub(crate) struct Validator<'s> {
     schema: &'s Compiled,
     passed_limit: Option<Error>,
+    /// Shared by every match, so that many strings cannot each run to just under the bound.
+    allowance: Allowance,
     depth: usize,
     steps: u64,
     /// Costly verdicts of branching subschemas, without which nested unions take exponential time.
@@ -62,6 +65,7 @@ impl<'s> Validator<'s> {
         Self {
             schema,
             passed_limit: None,
+            allowance: Allowance::default(),
             depth: 0,
             steps: 0,
             verdicts: None,
@@ -86,8 +90,11 @@ impl<'s> Validator<'s> {
         self.explaining = true;
         self.run(id, value);
         self.explaining = false;
-        let mut found = std::mem::take(&mut self.problems);
-        found.sort_by_key(|&(offset, _)| offset);
+        // They are few, and a sort for each type of item adds up in the WebAssembly module.
+        let mut found: Vec<(usize, Problem)> = Vec::new();
+        for entry in self.problems.drain(..) {
+            found.insert(found.partition_point(|earlier| earlier.0 <= entry.0), entry);
+        }
         let mut problems = Vec::new();
         let mut at = Position::of(source, 0);
         for (offset, problem) in found {
@@ -106,7 +113,7 @@ impl<'s> Validator<'s> {
     pub(crate) fn matches(&mut self, id: PatternId, text: &str) -> bool {
         let pattern = &self.schema.patterns[id.0 as usize];
         self.passed_limit.is_none()
-            && pattern.is_match(text).unwrap_or_else(|error| {
+            && pattern.is_match_within(text, &mut self.allowance).unwrap_or_else(|error| {
                 self.give_up(
                     error.code(),
                     format!("the schema's pattern {} was stopped: {error}", pattern.source()),
