@@ -6,7 +6,7 @@ javascript := "npm/src scripts tests bench examples"
 
 # List the recipes.
 default:
-    @just --list --unsorted
+    @{{ just_executable() }} --list --unsorted
 
 # Build the package and recover an example.
 example: build
