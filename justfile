@@ -27,7 +27,7 @@ test-package: build
 lint: build _components
     cargo fmt --all --check
     cargo fmt --manifest-path bench/native/Cargo.toml --check
-    cargo clippy --locked --workspace --all-targets -- -D warnings
+    cargo clippy --locked --workspace --all-targets --all-features -- -D warnings
     cargo clippy --locked --manifest-path bench/native/Cargo.toml --target-dir {{ target }} -- -D warnings
     prettier --check $(git ls-files --cached --others --exclude-standard '*.ts' '*.mjs')
     oxlint --deny-warnings {{ javascript }}
@@ -45,22 +45,24 @@ bench *areas: build
     node bench/run.mjs {{ areas }}
 
 # Build the npm package into dist/.
-build: (_module "trueup")
+build: (_module "trueup" "release") (_module "trueup-tools" "release-tools" "--features tools")
     mkdir -p npm/generated
     cp {{ target }}/js/trueup/trueup_js_bg.wasm.d.ts npm/generated/exports.d.ts
     node scripts/vocabulary.mjs {{ target }}/js/trueup > npm/generated/vocabulary.ts
+    cp {{ target }}/js/trueup-tools/trueup_js_bg.wasm.d.ts npm/generated/tools-exports.d.ts
+    node scripts/tool-types.mjs {{ target }}/js/trueup-tools > npm/generated/tools.ts
     rm -rf dist/*.js dist/types
-    esbuild npm/src/index.ts --bundle --format=esm --platform=node --target=node20 --outdir=dist --log-level=warning
+    esbuild npm/src/index.ts npm/src/tools.ts --bundle --splitting --format=esm --platform=node --target=node20 --outdir=dist --log-level=warning
     tsc
-    cp npm/generated/exports.d.ts dist/types/generated/
+    cp npm/generated/*.d.ts dist/types/generated/
 
 # Builds dist/NAME.wasm. The slow last steps are skipped when Cargo's output has not changed.
-_module name *cargo_flags:
+_module name profile *cargo_flags:
     #!/bin/sh
     set -eu
     rustup target list --installed | grep -qx wasm32-unknown-unknown || rustup target add wasm32-unknown-unknown
-    cargo build --locked --release --target wasm32-unknown-unknown --package trueup-js {{ cargo_flags }}
-    raw={{ target }}/wasm32-unknown-unknown/release/trueup_js.wasm
+    cargo build --locked --profile {{ profile }} --target wasm32-unknown-unknown --package trueup-js {{ cargo_flags }}
+    raw={{ target }}/wasm32-unknown-unknown/{{ profile }}/trueup_js.wasm
     work={{ target }}/js/{{ name }}
     if ! cmp -s "$raw" "$work/raw.wasm"; then
       cargo run --locked --profile tool --package trueup-bindgen -- "$raw" "$work"

@@ -60,7 +60,7 @@ export function printTimesHeader() {
   printHeader('Input', 'trueup', 'Fastest peer that is right', 'Its time', 'Speed-up', 'Goal')
 }
 
-/** `goal` is the least speed-up wanted. */
+/** `goal` is the least speed-up wanted, if there is one. */
 export function printTimes(input, ms, peer, goal) {
   if (!peer) return printRow(input, duration(ms), 'none', '', '', '')
   const ratio = peer.ms / ms
@@ -70,7 +70,7 @@ export function printTimes(input, ms, peer, goal) {
     peer.name,
     duration(peer.ms),
     `${figure(ratio)}x`,
-    verdict(`${goal}x`, ratio >= goal),
+    goal === undefined ? '' : verdict(`${goal}x`, ratio >= goal),
   )
 }
 

@@ -42,10 +42,15 @@ pub fn input_has_replacement(len: usize) -> bool {
 
 /// Lends the `len` bytes that were just written.
 pub(crate) fn with<T>(len: usize, read: impl FnOnce(&str) -> T) -> T {
-    BUFFER.with_borrow(|buffer| {
-        assert!(len <= buffer.capacity());
-        // SAFETY: the bytes are within the buffer, and the host's own UTF-8 encoder has just written them.
-        #[allow(unsafe_code)]
-        read(unsafe { str::from_utf8_unchecked(std::slice::from_raw_parts(buffer.as_ptr(), len)) })
-    })
+    BUFFER.with_borrow(|buffer| read(written(buffer, len)))
+}
+
+/// The `len` bytes that the host has just written into a buffer's spare room.
+pub(crate) fn written(buffer: &Vec<u8>, len: usize) -> &str {
+    assert!(len <= buffer.capacity());
+    // SAFETY: the bytes are within the buffer, and the host's own UTF-8 encoder has just written them.
+    #[allow(unsafe_code)]
+    unsafe {
+        str::from_utf8_unchecked(std::slice::from_raw_parts(buffer.as_ptr(), len))
+    }
 }

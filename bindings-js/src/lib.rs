@@ -8,6 +8,8 @@ mod input;
 mod reply;
 mod results;
 mod schemas;
+#[cfg(feature = "tools")]
+mod tools;
 
 use trueup::{Effort, ErrorCode, RecoverOptions, Rule};
 use wasm_bindgen::prelude::wasm_bindgen;

@@ -31,7 +31,7 @@ export class Snapshot {
     if (depth === MAX_DEPTH) {
       throw new TrueupError(
         'NESTING_TOO_DEEP',
-        `the schema holds itself, or nests deeper than the limit of ${MAX_DEPTH}`,
+        `the value holds itself, or nests deeper than the limit of ${MAX_DEPTH}`,
       )
     }
     const parts: string[] = []

@@ -3,6 +3,7 @@
 import { toStandardJsonSchema } from '@valibot/to-json-schema'
 import { type } from 'arktype'
 import { type CompiledSchema, type ErrorCode, compileSchema, recover, validate } from 'trueup'
+import { callTool } from 'trueup/tools'
 import * as v from 'valibot'
 import { z } from 'zod'
 
@@ -31,3 +32,12 @@ const untyped = recover('', { schema: { type: 'object' } })
 if (untyped.status === 'resolved') void untyped.value.n
 // @ts-expect-error: no such effort
 recover('', { effort: 'high' })
+
+export const digest: string = (await callTool('hash_text', { text: 'a', algorithm: 'md5' })).result.digest
+export const unknownResult: unknown = (await callTool(String('any'), {})).result
+// @ts-expect-error: no such algorithm
+await callTool('hash_text', { text: 'a', algorithm: 'md4' })
+// @ts-expect-error: path is required
+await callTool('json_query', { text: '1' })
+// @ts-expect-error: no such limit
+await callTool('json_minify', { text: '1' }, { maxBytes: 1 })

@@ -138,7 +138,8 @@ macro_rules! scalars {
 }
 
 scalars! {
-    &str, String, Cow<'_, str> as r#"{"type":"string"}"#: |text, out| write_quoted(&text[..], &mut out.json);
+    &str as r#"{"type":"string"}"#: |text, out| write_quoted(text, &mut out.json);
+    String, Cow<'_, str> as r#"{"type":"string"}"#: |text, out| write_quoted(&text, &mut out.json);
     char as r#"{"type":"string"}"#: |c, out| write_quoted(c.encode_utf8(&mut [0; 4]), &mut out.json);
     u8, i32, i64, usize as r#"{"type":"integer"}"#: |number, out| out.json.push_str(itoa::Buffer::new().format(number));
     f64 as r#"{"type":"number"}"#: |number, out| _ = write!(out.json, "{number}");

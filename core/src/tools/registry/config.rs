@@ -101,7 +101,8 @@ impl Config {
         Ok(())
     }
 
-    pub(super) fn limits(&mut self) -> [(&'static str, &mut usize); 8] {
+    /// Each limit under its key in JSON.
+    pub fn limits(&mut self) -> [(&'static str, &mut usize); 8] {
         [
             ("maxInputBytes", &mut self.max_input_bytes),
             ("maxFileBytes", &mut self.max_file_bytes),
