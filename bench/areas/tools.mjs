@@ -70,8 +70,8 @@ async function sized(size, bytes) {
   for (const pattern of ['"score": (\\d+)\\.(\\d+)', '\\b[a-z]+er\\b', '(\\w+) (?=signal|quiet)']) {
     const regexp = new RegExp(pattern, 'g')
     const label = (name) => `${name}, ${size}, ${pattern.replace('|', '\\|')}`
-    const find = () => [...text.matchAll(regexp)].length
-    await row(label('regex_find'), { text, pattern }, pick('count'), { RegExp: find }, native)
+    const find = () => findAll(text, regexp)
+    await row(label('regex_find'), { text, pattern }, pick('matches'), { RegExp: find }, native)
     const replace = () => flatten(text.replace(regexp, '<$&>'))
     await row(label('regex_replace'), { text, pattern, replacement: '<$&>' }, pick('text'), { RegExp: replace }, native)
   }
@@ -99,6 +99,14 @@ async function sized(size, bytes) {
   }
   const points = () => Array.from(text, (char) => ({ char, code: char.codePointAt(0).toString(16) })).length
   await at('unicode_inspect', { text }, (report) => report.code_points.length, { 'code points alone': points })
+}
+
+function findAll(text, regexp) {
+  let [line, lineEnd] = [1, text.indexOf('\n')]
+  return Array.from(text.matchAll(regexp), (match) => {
+    for (; lineEnd >= 0 && lineEnd < match.index; line++) lineEnd = text.indexOf('\n', lineEnd + 1)
+    return { index: match.index, line, match: match[0], groups: match.slice(1), named: { ...match.groups } }
+  })
 }
 
 /** Makes V8 join the pieces of a replaced text, as any use of it would. */

@@ -39,10 +39,13 @@ pub fn call_tool(len: usize, first_len: usize, second_len: usize) -> *const u32 
         let mut lines = request.splitn(3, '\n');
         let [name, config, arguments] = [(); 3].map(|()| lines.next().unwrap_or_default());
         let tool = tools::find(name)?;
-        let config = if config.is_empty() { Config::default() } else { Config::default().with_json(config)? };
+        let config =
+            if config.is_empty() { Config::default() } else { Config::default().with_json(config)? };
         let output = TEXTS.with_borrow(|texts| {
-            let written = tool.inputs().zip(texts).zip([first_len, second_len]).filter(|(_, len)| *len != ABSENT);
-            let handed: Vec<_> = written.map(|((name, text), len)| (name, Handed::Text(input::written(text, len)))).collect();
+            let written =
+                tool.inputs().zip(texts).zip([first_len, second_len]).filter(|(_, len)| *len != ABSENT);
+            let handed: Vec<_> =
+                written.map(|((name, text), len)| (name, Handed::Text(input::written(text, len)))).collect();
             tool.call(arguments, &handed, &config)
         })?;
         let split = output.split();

@@ -17,7 +17,7 @@ pub(crate) mod pointer;
 pub(crate) mod scan;
 pub(crate) mod string;
 mod value;
-mod write;
+pub(crate) mod write;
 
 pub(crate) use decimal::Decimal;
 pub(crate) use document::{Children, NodeId};

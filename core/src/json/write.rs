@@ -21,8 +21,9 @@ impl Value<'_> {
     }
 }
 
+/// Appends a value as compact JSON.
 #[inline(always)]
-fn write(value: Value<'_>, out: &mut Vec<u8>) {
+pub(crate) fn write(value: Value<'_>, out: &mut Vec<u8>) {
     match value.kind() {
         Kind::Array | Kind::Object => write_container(value, out),
         Kind::String => write_string(value, out),

@@ -31,9 +31,7 @@ impl Start {
         if tree.root.starts_with(Assertion::LineStart) {
             return Self::Line;
         }
-        if let Some(Instruction::Literal { bytes, .. }) =
-            code.iter().find(|it| !matches!(it, Instruction::Save(_) | Instruction::Assert(_)))
-        {
+        if let Some(Instruction::Literal { bytes, .. }) = code.get(opening_len(code)) {
             return Self::Prefix(Box::new(Finder::new(bytes).into_owned()));
         }
         let first = First::of(&tree.root).then(ByteSet::ALL);
@@ -67,6 +65,12 @@ impl Start {
         };
         Some(from + skipped)
     }
+}
+
+/// How many instructions come before the first that takes text or branches. Those are checked without being
+/// counted, so only a few are.
+fn opening_len(code: &[Instruction]) -> usize {
+    code.iter().take(8).take_while(|it| matches!(it, Instruction::Save(_) | Instruction::Assert(_))).count()
 }
 
 /// The matches of a pattern in a text, from left to right.
@@ -112,9 +116,14 @@ impl<'a> Matches<'a> {
 
     fn search(&mut self, mut from: usize) -> Result<Option<Range<usize>>, Exhausted> {
         let (starts, subject) = (&self.pattern.program.start, self.machine.subject);
+        let (opening, leading_run) = self.opening();
         while let Some(start) = starts.find(subject.bytes, from) {
             from = start + 1;
-            if !subject.is_boundary(start) {
+            let fails = |it: &Instruction| matches!(*it, Instruction::Assert(assertion) if !subject.holds(assertion, start));
+            if !subject.is_boundary(start) || opening.iter().any(fails) {
+                if matches!(starts, Start::Here) {
+                    break;
+                }
                 continue;
             }
             if let Some(end) = self.machine.attempt(start)? {
@@ -123,21 +132,24 @@ impl<'a> Matches<'a> {
             if matches!(starts, Start::Here) {
                 break;
             }
-            if let Some(run) = self.leading_run() {
+            if let Some(run) = leading_run {
                 from = self.machine.take_many(run, start, UNBOUNDED).0 + 1;
             }
         }
         Ok(None)
     }
 
-    /// The unbounded run that the pattern opens with, as in `\w+@`. When an attempt fails, one further
-    /// along the same run could only try the same ends again.
+    /// The first instructions, which take no text, and the unbounded run after them, as in `\b\w+@`. When an
+    /// attempt fails past its assertions, one further along that run could only try the same ends again.
     #[inline]
-    fn leading_run(&self) -> Option<&'a Run> {
+    fn opening(&self) -> (&'a [Instruction], Option<&'a Run>) {
         let program = &self.pattern.program;
-        match program.instructions.iter().find(|it| !matches!(it, Instruction::Save(_)))? {
-            Instruction::Run(run) if run.extra == UNBOUNDED && !program.has_backreference => Some(run),
-            _ => None,
+        let (opening, rest) = program.instructions.split_at(opening_len(&program.instructions));
+        match rest.first() {
+            Some(Instruction::Run(run)) if run.extra == UNBOUNDED && !program.has_backreference => {
+                (opening, Some(run))
+            }
+            _ => (opening, None),
         }
     }
 

@@ -47,6 +47,9 @@ impl Subject<'_> {
     /// The unit that ends at a boundary, and where it starts.
     #[inline]
     pub fn before(&self, at: usize) -> Option<(u32, usize)> {
+        if let byte @ ..0x80 = *self.bytes.get(at.checked_sub(1)?)? {
+            return Some((byte.into(), at - 1));
+        }
         let start = (0..at).rfind(|&start| self.is_boundary(start))?;
         Some((self.after(start)?.0, start))
     }

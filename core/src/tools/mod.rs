@@ -12,6 +12,7 @@ mod data;
 mod encoding;
 mod inspect;
 mod json;
+mod recovery;
 mod registry;
 mod text;
 
@@ -62,6 +63,7 @@ pub static GROUPS: &[Group] = &[
             &inspect::TIMESTAMP,
         ],
     },
+    Group { title: "Recovery", is_default: true, tools: &[&recovery::DECODE, &recovery::VALIDATE] },
 ];
 
 /// Every tool.

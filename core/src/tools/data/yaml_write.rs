@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use crate::Result;
 use crate::json::{Kind, Value};
-use crate::tools::json::indent::{push_spaces, sorted_members};
+use crate::tools::json::indent::sorted_members;
 use crate::tools::json::parse;
 use crate::tools::registry::{Body, Call, Integer, Text, check_result_size, exact_text, malformed_at, tool};
 
@@ -70,7 +70,7 @@ impl<'a> Printer<'a> {
     #[inline]
     fn new_line(&mut self, margin: usize) {
         self.out.push('\n');
-        push_spaces(margin, &mut self.out);
+        self.out.extend(std::iter::repeat_n(' ', margin));
     }
 
     fn sequence(&mut self, array: Value<'a>, margin: usize) -> Result<()> {

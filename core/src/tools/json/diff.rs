@@ -46,13 +46,15 @@ record! {
 }
 
 fn json_diff(Diff { left, right, ignore_array_order }: Diff<'_>, call: &mut Call<'_>) -> Result<Differences> {
+    let sources = [left, right].map(str::as_bytes);
     let (left, right) = (parse("left", left)?, parse("right", right)?);
-    let mut walk = Walk { ignore_array_order, pointer: String::new(), found: List::new(), call };
+    let mut walk = Walk { sources, ignore_array_order, pointer: String::new(), found: List::new(), call };
     walk.compare(Some(left.root()), Some(right.root()))?;
     Ok(Differences { equal: walk.found.len() == 0, differences: walk.found })
 }
 
 struct Walk<'a, 'c> {
+    sources: [&'a [u8]; 2],
     ignore_array_order: bool,
     pointer: String,
     found: List<Difference>,
@@ -79,7 +81,7 @@ impl Walk<'_, '_> {
         left: Option<Value>,
         right: Option<Value>,
     ) -> Result<()> {
-        if left.zip(right).is_some_and(|(left, right)| is_same_scalar(left, right)) {
+        if left.zip(right).is_some_and(|(left, right)| self.is_spelled_alike(left, right)) {
             return Ok(());
         }
         let len = self.pointer.len();
@@ -89,17 +91,17 @@ impl Walk<'_, '_> {
         Ok(())
     }
 
+    /// Most of two versions of a text is the same byte for byte, and needs no closer look.
+    fn is_spelled_alike(&self, left: Value<'_>, right: Value<'_>) -> bool {
+        let (left, right) = (&self.sources[0][left.span()], &self.sources[1][right.span()]);
+        // In WebAssembly, comparing slices goes one byte at a time.
+        let ((blocks, rest), (other_blocks, other_rest)) = (left.as_chunks(), right.as_chunks());
+        let is_same =
+            |(one, other): (&[u8; 8], &[u8; 8])| u64::from_le_bytes(*one) == u64::from_le_bytes(*other);
+        left.len() == right.len() && blocks.iter().zip(other_blocks).all(is_same) && rest == other_rest
+    }
+
     fn objects(&mut self, left: Value<'_>, right: Value<'_>) -> Result<()> {
-        // Most objects of two versions of a text are flat and unchanged, and need no sorting.
-        let mut others = right.members();
-        let is_same = |one: (Value, Value), other: (Value, Value)| {
-            is_same_scalar(one.0, other.0) && is_same_scalar(one.1, other.1)
-        };
-        if left.members().all(|one| others.next().is_some_and(|other| is_same(one, other)))
-            && others.next().is_none()
-        {
-            return Ok(());
-        }
         let (before, after) = (left.distinct_members(), right.distinct_members());
         if before.len() < left.members().count() || after.len() < right.members().count() {
             self.call.note("an object repeats a key; its last value was compared");
@@ -157,11 +159,6 @@ impl Walk<'_, '_> {
         let [before, after] = [before, after].map(|side| Optional(side.map(|value| Raw(value.to_json()))));
         self.found.push(Difference { pointer: self.pointer.clone(), op, before, after })
     }
-}
-
-#[inline]
-fn is_same_scalar(one: Value<'_>, other: Value<'_>) -> bool {
-    !one.is_container() && one.kind() == other.kind() && one.spelling_bytes() == other.spelling_bytes()
 }
 
 /// Bytes that two values share exactly when they are equal but for the order of their arrays.

@@ -1,6 +1,7 @@
 //! Writing JSON over several lines, as `JSON.stringify` lays it out.
 
 use crate::Result;
+use crate::json::write::write;
 use crate::json::{Kind, Value};
 use crate::tools::registry::check_result_size;
 use crate::tools::text::utf16_order;
@@ -16,9 +17,11 @@ pub(in crate::tools) fn indented(value: Value<'_>, layout: Layout) -> Result<Str
     if layout.indent == 0 && !layout.sort_keys {
         return Ok(value.to_json());
     }
-    let mut printer = Printer { layout, out: String::with_capacity(value.span().len() * 2) };
+    let mut printer = Printer { layout, out: Vec::with_capacity(value.span().len() * 3 / 2) };
     printer.value(value, 0)?;
-    Ok(printer.out)
+    // SAFETY: only ASCII and whole JSON scalars were written.
+    #[allow(unsafe_code)]
+    Ok(unsafe { String::from_utf8_unchecked(printer.out) })
 }
 
 /// An object's members in the order of their keys. Repeated keys keep their order.
@@ -28,20 +31,9 @@ pub(in crate::tools) fn sorted_members(object: Value<'_>) -> Vec<(Value<'_>, Val
     members.into_iter().map(|(_, member)| member).collect()
 }
 
-/// Appends `count` spaces.
-#[inline(always)]
-pub(in crate::tools) fn push_spaces(count: usize, out: &mut String) {
-    // Copies of a fixed size are vector moves, where one of any size is a call into the host.
-    let end = out.len() + count;
-    while out.len() < end {
-        out.push_str("                ");
-    }
-    out.truncate(end);
-}
-
 struct Printer {
     layout: Layout,
-    out: String,
+    out: Vec<u8>,
 }
 
 impl Printer {
@@ -50,12 +42,12 @@ impl Printer {
         if value.is_container() {
             return self.container(value, margin);
         }
-        value.write_json(&mut self.out);
+        write(value, &mut self.out);
         Ok(())
     }
 
     fn container(&mut self, container: Value<'_>, margin: usize) -> Result<()> {
-        let (opener, closer) = if container.kind() == Kind::Object { ('{', '}') } else { ('[', ']') };
+        let (opener, closer) = if container.kind() == Kind::Object { (b'{', b'}') } else { (b'[', b']') };
         let inner = margin + self.layout.indent;
         self.out.push(opener);
         if self.layout.sort_keys {
@@ -66,8 +58,7 @@ impl Printer {
             container.members().try_for_each(|(key, value)| self.entry(Some(key), value, inner))?;
         }
         container.items().try_for_each(|item| self.entry(None, item, inner))?;
-        if self.out.ends_with(',') {
-            self.out.pop();
+        if self.out.pop_if(|last| *last == b',').is_some() {
             self.new_line(margin);
         }
         self.out.push(closer);
@@ -78,22 +69,27 @@ impl Printer {
     fn entry(&mut self, key: Option<Value<'_>>, value: Value<'_>, margin: usize) -> Result<()> {
         self.new_line(margin);
         if let Some(key) = key {
-            key.write_json(&mut self.out);
-            self.out.push(':');
+            write(key, &mut self.out);
+            self.out.push(b':');
             if self.layout.indent > 0 {
-                self.out.push(' ');
+                self.out.push(b' ');
             }
         }
         self.value(value, margin)?;
-        self.out.push(',');
+        self.out.push(b',');
         check_result_size(self.out.len())
     }
 
     #[inline(always)]
     fn new_line(&mut self, margin: usize) {
         if self.layout.indent > 0 {
-            self.out.push('\n');
-            push_spaces(margin, &mut self.out);
+            self.out.push(b'\n');
+            // Copies of a fixed size are vector moves, where one of any size is a call into the host.
+            let end = self.out.len() + margin;
+            while self.out.len() < end {
+                self.out.extend_from_slice(&[b' '; 16]);
+            }
+            self.out.truncate(end);
         }
     }
 }

@@ -3,7 +3,8 @@
 use super::{Call, Config, Form, Given, Output, Parameter, Str, Tool, malformed, unsupported};
 use crate::json::{Document, Kind, SyntaxError, Value};
 use crate::limits::MAX_INPUT_BYTES;
-use crate::{Error, ErrorCode, Result};
+use crate::recover::{Care, recover_arguments};
+use crate::{Error, ErrorCode, Recovery, Result};
 
 /// One of a tool's [inputs](Tool::inputs), given apart from the JSON of the other arguments.
 #[derive(Clone, Copy, Debug)]
@@ -69,7 +70,18 @@ fn with_bound<T>(
         Err(SyntaxError::Limit(error)) => return Err(error),
         Err(fault) => Error::new(ErrorCode::InvalidArgs, format!("the arguments are not JSON: {fault}")),
     };
-    Err(refusal)
+    // The strictest care, even for a tool that only reads: a key that it dropped would be an ignored option.
+    let Recovery::Resolved(reading) =
+        recover_arguments(arguments, tool.schema_for_repair(files)?, Care::Mutating)?
+    else {
+        return Err(refusal);
+    };
+    let document = Document::parse(&reading.json).map_err(|_| refusal)?;
+    let rules: Vec<_> = reading.repairs.iter().map(|repair| repair.rule.name()).collect();
+    then(
+        bind(tool, document.root(), files)?,
+        Some(format!("the arguments were repaired: {}", rules.join(", "))),
+    )
 }
 
 fn bind<'a>(tool: &Tool, object: Value<'a>, files: bool) -> Result<Bound<'a>> {

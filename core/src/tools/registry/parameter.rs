@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 use std::fmt::Write;
+use std::sync::LazyLock;
 
 use super::{malformed, unsupported};
 use crate::json::string::write_quoted;
-use crate::json::{Decimal, Kind, Value};
+use crate::json::{Decimal, Document, Kind, Value};
 use crate::{Error, ErrorCode, Result};
 
 pub(in crate::tools) struct Parameter {
@@ -28,8 +29,7 @@ pub(in crate::tools) enum Form {
     Integer(i32, i32),
     /// The names of each member: the one in the schema, then other ways to write it.
     Choice(&'static [&'static [&'static str]]),
-    /// Any JSON value, with the keywords of its schema.
-    Json(&'static str),
+    Json,
 }
 
 impl Form {
@@ -78,7 +78,7 @@ impl Parameter {
             Form::Boolean => out.push_str(r#""type":"boolean""#),
             Form::Integer(min, max) => _ = write!(out, r#""type":"integer","minimum":{min},"maximum":{max}"#),
             Form::Choice(members) => write_choice_keywords(members, out),
-            Form::Json(keywords) => out.push_str(keywords),
+            Form::Json => {}
         }
         if let Some(default) = self.default_json() {
             _ = write!(out, r#","default":{default}"#);
@@ -105,13 +105,13 @@ impl Parameter {
             Form::Choice(members) => {
                 members.iter().map(|names| quoted(names[0])).collect::<Vec<_>>().join(", ")
             }
-            Form::Json(_) => "JSON".into(),
+            Form::Json => "JSON".into(),
         }
     }
 
     pub fn check<'a>(&self, value: Value<'a>) -> Result<Given<'a>> {
         let checked = match (self.form, value.kind()) {
-            (Form::Json(_), _) => Some(Given::Json(value)),
+            (Form::Json, _) => Some(Given::Json(value)),
             (_, Kind::Null) => Some(Given::Absent),
             (Form::Text | Form::Bytes | Form::Line | Form::Str, Kind::String) => {
                 Some(Given::Text(exact_text(value)?))
@@ -206,19 +206,20 @@ arguments! {
     /// Any other string.
     Str: &'a str = Given::text;
     /// An array of strings.
-    Strings: Vec<Cow<'a, str>> = |given| Json::read(given).iter().flat_map(|it| it.items()).map(Value::text).collect();
+    Strings: Vec<Cow<'a, str>> = |given| Json::read(given).items().map(Value::text).collect();
 }
 
-/// Any JSON value, `null` included, or none.
+/// Any JSON value, `null` included.
 pub(in crate::tools) enum Json {}
 
 impl Argument for Json {
-    type Value<'a> = Option<Value<'a>>;
-    const FORM: Form = Form::Json("");
-    const OPTIONAL: bool = true;
+    type Value<'a> = Value<'a>;
+    const FORM: Form = Form::Json;
 
-    fn read<'a>(given: &'a Given<'a>) -> Option<Value<'a>> {
-        if let Given::Json(value) = given { Some(*value) } else { None }
+    fn read<'a>(given: &'a Given<'a>) -> Value<'a> {
+        static NULL: LazyLock<Document<'_>> =
+            LazyLock::new(|| Document::parse("null").expect("null is JSON"));
+        if let Given::Json(value) = given { *value } else { NULL.root() }
     }
 }
 

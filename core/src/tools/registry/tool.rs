@@ -1,10 +1,11 @@
 //! Declaring a tool, and what hosts learn from the declaration.
 
 use std::fmt::{self, Write};
+use std::sync::OnceLock;
 
 use super::{Answer, Call, Config, FileRequest, Given, Handed, Meta, Output, Parameter, bind};
-use crate::Result;
 use crate::json::string::write_quoted;
+use crate::{Result, Schema};
 
 /// Tools that belong together.
 #[derive(Debug)]
@@ -26,6 +27,8 @@ pub struct Tool {
     pub(in crate::tools) parameters: &'static [Parameter],
     pub(in crate::tools) result_schema: fn(&mut String),
     pub(in crate::tools) run: fn(&[Given<'_>], Call<'_>) -> Result<Output>,
+    /// Without and with file arguments, compiled when a call first needs repair.
+    pub(in crate::tools) compiled: [OnceLock<Result<Schema>>; 2],
 }
 
 /// Declares a tool, and the struct in which its function receives the arguments.
@@ -67,6 +70,7 @@ macro_rules! tool {
                     let answer = $function(arguments, &mut call)?;
                     call.finish(answer)
                 },
+                compiled: [const { std::sync::OnceLock::new() }; 2],
             }
         };
     };
@@ -110,7 +114,13 @@ impl Tool {
         self.schema_requiring(files, |parameter| !(files && parameter.form.takes_file()))
     }
 
-    pub(super) fn schema_requiring(&self, files: bool, may_require: impl Fn(&Parameter) -> bool) -> String {
+    /// It requires nothing: an input may be handed over apart, and a missing argument has its own message.
+    pub(super) fn schema_for_repair(&self, files: bool) -> Result<&Schema> {
+        let compile = || Schema::compile(&self.schema_requiring(files, |_| false));
+        self.compiled[usize::from(files)].get_or_init(compile).as_ref().map_err(Clone::clone)
+    }
+
+    fn schema_requiring(&self, files: bool, may_require: impl Fn(&Parameter) -> bool) -> String {
         let mut out = String::from(r#"{"type":"object","properties":{"#);
         for parameter in self.parameters {
             _ = write!(out, r#""{}":"#, parameter.name);
