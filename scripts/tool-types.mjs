@@ -22,7 +22,9 @@ function typeOf(schema, indent) {
   if (schema.type === 'array') return `Array<${typeOf(schema.items, indent)}>`
   if (schema.type !== 'object') return schema.type?.replace('integer', 'number') ?? 'unknown'
   if (!schema.properties)
-    return schema.additionalProperties ? `Record<string, ${typeOf(schema.additionalProperties, indent)}>` : 'object'
+    return schema.additionalProperties
+      ? `Record<string, ${typeOf(schema.additionalProperties, indent)}>`
+      : 'object'
   const members = Object.entries(schema.properties).map(([name, member]) => {
     const about = [member.description, 'default' in member && `@default ${JSON.stringify(member.default)}`]
     const mark = schema.required?.includes(name) ? '' : '?'

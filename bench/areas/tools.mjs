@@ -50,8 +50,20 @@ async function sized(size, bytes) {
   const escaped = encodeURIComponent(text)
   const json = (peer) => ({ 'JSON.parse + stringify': peer })
 
-  await at('json_format', { text }, whole, json(() => JSON.stringify(JSON.parse(text), null, 2)), fast)
-  await at('json_minify', { text }, whole, json(() => JSON.stringify(JSON.parse(text))), fast)
+  await at(
+    'json_format',
+    { text },
+    whole,
+    json(() => JSON.stringify(JSON.parse(text), null, 2)),
+    fast,
+  )
+  await at(
+    'json_minify',
+    { text },
+    whole,
+    json(() => JSON.stringify(JSON.parse(text))),
+    fast,
+  )
   await at('json_validate', { text }, pick('valid'), { 'JSON.parse': () => !!JSON.parse(text) }, fast)
   const path = '$.records[?(@.score < 10)].name'
   const query = () => JSONPath({ path, json: JSON.parse(text) })
@@ -73,7 +85,13 @@ async function sized(size, bytes) {
     const find = () => findAll(text, regexp)
     await row(label('regex_find'), { text, pattern }, pick('matches'), { RegExp: find }, native)
     const replace = () => flatten(text.replace(regexp, '<$&>'))
-    await row(label('regex_replace'), { text, pattern, replacement: '<$&>' }, pick('text'), { RegExp: replace }, native)
+    await row(
+      label('regex_replace'),
+      { text, pattern, replacement: '<$&>' },
+      pick('text'),
+      { RegExp: replace },
+      native,
+    )
   }
 
   const fromYaml = () => JSON.stringify(load(yaml), null, 2)
@@ -90,7 +108,13 @@ async function sized(size, bytes) {
   await at('base64_decode', { text: base64 }, pick('text'), recode(base64, 'base64', 'utf8'), native)
   await at('hex_encode', { text }, pick('hex'), recode(text, 'utf8', 'hex'), native)
   await at('hex_decode', { text: hex }, pick('text'), recode(hex, 'hex', 'utf8'), native)
-  await at('url_encode', { text }, pick('encoded'), { encodeURIComponent: () => encodeURIComponent(text) }, native)
+  await at(
+    'url_encode',
+    { text },
+    pick('encoded'),
+    { encodeURIComponent: () => encodeURIComponent(text) },
+    native,
+  )
   const decode = () => decodeURIComponent(escaped)
   await at('url_decode', { text: escaped }, pick('text'), { decodeURIComponent: decode }, native)
   for (const algorithm of ['sha256', 'sha512', 'sha1', 'md5']) {
@@ -98,7 +122,9 @@ async function sized(size, bytes) {
     await row(`hash_text, ${size}, ${algorithm}`, { text, algorithm }, pick('digest'), { crypto }, native)
   }
   const points = () => Array.from(text, (char) => ({ char, code: char.codePointAt(0).toString(16) })).length
-  await at('unicode_inspect', { text }, (report) => report.code_points.length, { 'code points alone': points })
+  await at('unicode_inspect', { text }, (report) => report.code_points.length, {
+    'code points alone': points,
+  })
 }
 
 function findAll(text, regexp) {

@@ -54,6 +54,9 @@ pub const MAX_RADIX_DIGITS: usize = 256 << 10;
 /// The most lines, between the first and the last difference of both sides, that a diff lines up.
 pub const MAX_DIFF_LINES: usize = 1_000_000;
 
+/// The most cells in one row of CSV.
+pub const MAX_COLUMNS: usize = 100_000;
+
 /// The deepest nesting of filters, parentheses and functions in a JSONPath query.
 pub const MAX_QUERY_DEPTH: usize = 32;
 

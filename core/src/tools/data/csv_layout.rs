@@ -94,6 +94,11 @@ pub(super) fn title_rows(sample: &[Row<'_>]) -> usize {
     candidates.rev().max_by_key(|&index| sample[index].filled().count()).unwrap_or(0)
 }
 
+/// Whether the table was typed as `a, b, c`.
+pub(super) fn is_spaced(table: &[Row<'_>]) -> bool {
+    table.first().is_some_and(|first| first.filled().count() > 1) && table.iter().all(|row| !row.is_tight)
+}
+
 /// Whether a cell is a number, a date or the like, which seldom names a column.
 pub(super) fn is_numeric(cell: &str) -> bool {
     cell.contains(|c: char| c.is_ascii_digit()) && !cell.contains(char::is_alphabetic)

@@ -15,6 +15,7 @@ tool! {
     /// It reads files as spreadsheets save them, and loses no cell:
     ///
     /// - A byte-order mark and a `sep=` line are understood, and rows without content are passed over.
+    /// - Cells keep their spaces, unless every delimiter has one after it.
     /// - Title rows above the header come back in `preamble`. Where the header or the delimiter is in doubt, a note
     ///   says so, and `has_header: false` gives every row as it stands.
     /// - A repeated name gets a number (`id_2`), and a column without one is `column_N`. Empty, nameless columns at
@@ -48,7 +49,12 @@ fn csv_to_json<'a>(
 ) -> Result<Table<'a>> {
     let (mut rows, delimiter) = csv_layout::rows(text, delimiter, call);
     let (mut row, mut preamble) = (Row::default(), Vec::new());
-    let titles = if has_header { csv_layout::title_rows(&csv_layout::sample(rows.clone())) } else { 0 };
+    let sample = csv_layout::sample(rows.clone());
+    let titles = if has_header { csv_layout::title_rows(&sample) } else { 0 };
+    if csv_layout::is_spaced(&sample[titles..]) {
+        rows.skips_space = true;
+        call.note("every delimiter has a space after it, which was left out of the cells");
+    }
     while preamble.len() < titles && rows.read(&mut row)? {
         preamble.push(row.cells.clone());
     }

@@ -3,8 +3,9 @@
 
 use std::borrow::Cow;
 
-use crate::Result;
+use crate::limits::MAX_COLUMNS;
 use crate::tools::registry::{choice, malformed_at};
+use crate::{Error, ErrorCode, Result};
 
 choice! {
     Delimiter {
@@ -31,6 +32,8 @@ pub(super) struct Row<'a> {
     pub follows_gap: bool,
     /// Whether text followed a closing quote, as it does under the wrong delimiter.
     pub has_stray_quote: bool,
+    /// Whether a delimiter had text right after it, without a space.
+    pub is_tight: bool,
 }
 
 impl Row<'_> {
@@ -46,11 +49,13 @@ pub(super) struct Rows<'a> {
     delimiter: u8,
     /// The rows passed over that had delimiters but no content.
     pub empty_rows: usize,
+    /// Whether a space after a delimiter belongs to it, as in a typed list.
+    pub skips_space: bool,
 }
 
 impl<'a> Rows<'a> {
     pub fn new(text: &'a str, at: usize, delimiter: u8) -> Self {
-        Self { text, at, delimiter, empty_rows: 0 }
+        Self { text, at, delimiter, empty_rows: 0, skips_space: false }
     }
 
     /// Reads the next row that has content. False at the end of the text.
@@ -75,7 +80,7 @@ impl<'a> Rows<'a> {
 
     fn read_cells(&mut self, row: &mut Row<'a>) -> Result<()> {
         row.cells.clear();
-        row.has_stray_quote = false;
+        (row.has_stray_quote, row.is_tight) = (false, false);
         loop {
             let cell = self.cell(&mut row.has_stray_quote)?;
             row.cells.push(cell);
@@ -83,6 +88,15 @@ impl<'a> Rows<'a> {
             self.at += 1 + usize::from(ending == Some(b'\r') && self.byte(self.at + 1) == Some(b'\n'));
             if ending != Some(self.delimiter) {
                 return Ok(());
+            }
+            if row.cells.len() == MAX_COLUMNS {
+                let message = format!("a row has more cells than the limit of {MAX_COLUMNS}");
+                return Err(Error::new(ErrorCode::WorkLimit, message));
+            }
+            match self.byte(self.at) {
+                Some(b' ') => self.at += usize::from(self.skips_space),
+                None | Some(b'\n' | b'\r') => {}
+                Some(_) => row.is_tight = true,
             }
         }
     }
@@ -129,7 +143,7 @@ impl<'a> Rows<'a> {
         }
     }
 
-    fn unclosed(&self, opening: usize) -> crate::Error {
+    fn unclosed(&self, opening: usize) -> Error {
         malformed_at("text is not CSV: this quote is not closed", self.text, opening)
     }
 }

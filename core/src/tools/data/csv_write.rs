@@ -191,7 +191,7 @@ impl Cells {
         // Other delimiters are quoted too: a spreadsheet that splits at them could find a formula behind one.
         let is_special = |byte| matches!(byte, b'"' | b'\n' | b'\r' | b';' | b'\t') || byte == self.delimiter;
         let needs_quotes = text.bytes().any(is_special)
-            || text.starts_with('\u{feff}')
+            || text.starts_with([' ', '\u{feff}'])
             || self.is_alone && (text.trim().is_empty() || text.contains([',', '|']));
         let quote = needs_quotes.then_some('"');
         self.out.extend(quote);

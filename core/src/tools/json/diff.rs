@@ -102,7 +102,10 @@ impl Walk<'_, '_> {
     }
 
     fn objects(&mut self, left: Value<'_>, right: Value<'_>) -> Result<()> {
-        let (before, after) = (left.distinct_members(), right.distinct_members());
+        let (mut before, mut after) = (left.distinct_members(), right.distinct_members());
+        for members in [&mut before, &mut after] {
+            members.sort_unstable_by(|one, other| one.0.cmp(&other.0));
+        }
         if before.len() < left.members().count() || after.len() < right.members().count() {
             self.call.note("an object repeats a key; its last value was compared");
         }
