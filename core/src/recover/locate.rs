@@ -195,6 +195,7 @@ impl<'a> Locator<'a, '_, '_> {
             self.judge.budget.spend(region.len() / 16);
             memchr::memchr_iter(closer, region).count() > memchr::memchr_iter(opener, region).count()
         };
+        let is_whole_string = || is_quoted && Document::parse(self.text).is_ok();
         let is_member = key.is_some_and(|key| match is_quoted {
             true => {
                 key.chars().count() > 2 && key.ends_with(['"', '\'', '”']) && key.matches('"').count() <= 2
@@ -205,7 +206,9 @@ impl<'a> Locator<'a, '_, '_> {
         });
         let wants_list = || self.judge.guide().wants(Kind::Array);
         let starts_item = is_quoted || rest.starts_with(|c: char| c.is_ascii_digit() || c == '-');
-        if is_member {
+        if at == scan::space_end(self.text.as_bytes(), self.start) && is_whole_string() {
+            self.try_value(at, Opening::Value)?;
+        } else if is_member {
             self.try_value(at, Opening::Lost(Kind::Object))?;
         } else if !(starts_item
             && wants_list()
@@ -405,7 +408,12 @@ impl<'a> Locator<'a, '_, '_> {
         if misread.stop == Stop::TooDeep {
             return Err(limits::too_deep());
         }
-        if !misread.was_json || misread.depth == 0 {
+        let starts_line = self.text[self.start..start]
+            .trim_end_matches(' ')
+            .chars()
+            .next_back()
+            .is_none_or(|last| last == '\n');
+        if !(misread.was_json || starts_line && self.text[start..].starts_with('{')) || misread.depth == 0 {
             return Ok(false);
         }
         let (mut depth, bytes) = (misread.depth, &self.text.as_bytes()[misread.at..]);

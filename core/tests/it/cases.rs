@@ -35,3 +35,8 @@ pub fn check_all(prefix: &str, check: impl Fn(Value<'_>) -> Result<(), String>) 
 pub fn same_json(json: &str, expected: Value<'_>) -> bool {
     Document::parse(json).unwrap().root().equals(expected)
 }
+
+/// How often a seeded property tries. `TRUEUP_ROUNDS=100` makes a long run a hundred times as thorough.
+pub fn rounds(usual: usize) -> usize {
+    usual * std::env::var("TRUEUP_ROUNDS").map_or(1, |factor| factor.parse().unwrap())
+}

@@ -1,10 +1,13 @@
 //! The integration tests, in one binary so that they link once. Each area has a module.
 
 mod cases;
+mod damage;
 mod json;
 mod pattern;
 mod random;
+mod real_calls;
 mod recovery_cases;
+mod recovery_properties;
 mod schema;
 mod schema_suite;
 mod suites;

@@ -295,11 +295,11 @@ impl Reader<'_, '_> {
             && self.first_lone_closer(gap.end) != Some(b'}')
         {
             // Square brackets around members.
-            self.log.note(Rule::Punctuation, gap.start.saturating_sub(1)..gap.start);
+            self.log.note(Rule::Punctuation, self.bracket_before(gap.start));
             self.document.set_kind(top.id, Kind::Object);
             self.state.frames[depth - 1].kind = Kind::Object;
         } else if let Some(item) = previous.filter(|_| !repeats_key) {
-            self.log.note(Rule::ExtraBracket, gap.start - 1..gap.start);
+            self.log.note(Rule::ExtraBracket, self.bracket_before(gap.start));
             self.reopen(item);
         } else if top.last.is_none() || previous.is_some() {
             self.pass_gap(gap, usize::from(top.last.is_some()));

@@ -101,7 +101,12 @@ impl Reader<'_, '_> {
                     self.state.has_bare_keys && (is_apart || gap.end > gap.start)
                         || is_declared() && (is_apart || self.state.has_bare_keys)
                 }
-                (false, false) => !in_array && has_comma && self.state.has_bare_keys && is_declared(),
+                (false, false) => {
+                    !in_array
+                        && gap.end > gap.start
+                        && (has_comma || self.state.has_bare_keys)
+                        && is_declared()
+                }
             };
             if fits {
                 return Follow::Member(key.name, depth);

@@ -55,9 +55,11 @@ impl Reader<'_, '_> {
         if key.is_cut {
             return Err(Stop::CutOff);
         }
-        // Two bare words are prose, unless the schema says that the first is a key.
+        // A bare word and a value may be prose, unless this is known to be JSON or the word a key.
+        let is_known = self.top().last.is_some() || self.state.frames.len() > 1;
         if !key.is_quoted
             && !key.has_colon
+            && !is_known
             && !self.guide(self.state.frames.len()).declares(&self.text[key.name.clone()])
         {
             return Err(Stop::Expected(&"a key and a colon"));
@@ -248,7 +250,9 @@ impl Reader<'_, '_> {
                 }
                 without_colon = without_colon.or(Some(key).filter(|key| !key.has_colon && key.end == end));
             }
-            if self.bytes.get(end) != Some(&b' ') {
+            // A value in the middle of the words shows that a colon is lost before it.
+            let is_past_value = without_colon.as_ref().is_some_and(|key| key.end < end);
+            if is_past_value || self.bytes.get(end) != Some(&b' ') {
                 break;
             }
         }

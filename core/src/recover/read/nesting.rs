@@ -53,6 +53,8 @@ impl<'p> Reader<'_, 'p> {
     fn last_of_same_kind(&self, outer: NodeId, guide: &Guide<'p>) -> Option<(NodeId, Guide<'p>)> {
         let outer = self.document.value(outer);
         let (inner, guide) = match outer.members().last() {
+            // An undeclared object may be a wrapper, whose keys look like the outer one's.
+            Some((key, _)) if guide.has_properties() && !guide.declares(&key.text()) => return None,
             Some((key, value)) => (value, guide.member(&key.text())),
             None => (outer.items().last()?, guide.item()),
         };
@@ -87,7 +89,7 @@ impl<'p> Reader<'_, 'p> {
                 || guide.requires(&key.text()) && !outer_guide.requires(&key.text())
         });
         let at_least = at_least.map_or(1, |last| last + 1);
-        let is_misplaced = |key: &Value<'_>| is_outer(key) && !is_inner(key);
+        let is_misplaced = |key: &Value<'_>| guide.has_properties() && is_outer(key) && !is_inner(key);
         if let Some(first) = keys.iter().skip(at_least).position(is_misplaced) {
             return (at_least + first) * 2;
         }

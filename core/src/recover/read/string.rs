@@ -372,8 +372,11 @@ impl Reader<'_, '_> {
         while self.count_brackets(scan, resume) > 0 && matches!(self.bytes.get(resume), Some(b'}' | b']')) {
             resume += 1;
         }
-        let other_quote =
-            self.char_before(resume).filter(|&c| quote::is_closing_mark(c) && resume > scan.content.start);
+        let other_quote = self.char_before(resume).filter(|&c| {
+            quote::is_closing_mark(c)
+                && resume > scan.content.start
+                && !self.text[..resume - c.len_utf8()].ends_with('\\')
+        });
         // A mark that closes a quotation of its own is content.
         let is_paired =
             |mark: char| kept.matches(mark).count().is_multiple_of(2) || mark == '”' && kept.contains('“');

@@ -83,6 +83,10 @@ impl Reader<'_, '_> {
         at + if self.bytes[at].is_ascii() { 1 } else { '｛'.len_utf8() }
     }
 
+    pub(super) fn bracket_before(&self, at: usize) -> std::ops::Range<usize> {
+        self.text.floor_char_boundary(at.saturating_sub(1))..at
+    }
+
     /// The end of the colon at `at`, or of what another language has in its place.
     #[inline]
     pub(super) fn colon_end(&self, at: usize) -> Option<usize> {
