@@ -45,7 +45,7 @@ bench *areas: build
     node bench/run.mjs {{ areas }}
 
 # Build the npm package into dist/.
-build: (_module "trueup" "release") (_module "trueup-tools" "release-tools" "--features tools")
+build: (_module "trueup" "release-js") (_module "trueup-tools" "release-tools" "--features tools")
     mkdir -p npm/generated
     cp {{ target }}/js/trueup/trueup_js_bg.wasm.d.ts npm/generated/exports.d.ts
     node scripts/vocabulary.mjs {{ target }}/js/trueup > npm/generated/vocabulary.ts
@@ -66,7 +66,7 @@ _module name profile *cargo_flags:
     work={{ target }}/js/{{ name }}
     if ! cmp -s "$raw" "$work/raw.wasm"; then
       cargo run --locked --profile tool --package trueup-bindgen -- "$raw" "$work"
-      wasm-opt -O3 --strip-debug --strip-producers "$work/trueup_js_bg.wasm" -o "$work/optimised.wasm"
+      wasm-opt -O3 --one-caller-inline-max-function-size=20 --strip-debug --strip-producers "$work/trueup_js_bg.wasm" -o "$work/optimised.wasm"
       cp "$raw" "$work/raw.wasm"
     fi
     mkdir -p dist

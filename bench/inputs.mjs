@@ -95,8 +95,8 @@ export function records(bytes, words, { damaged }) {
 export function code(bytes, raw) {
   let content = ''
   for (let n = 0; content.length < bytes; n++) {
-    content += `function step${n}(items) {\n  const total = items.length * ${n % 97};\n`
-    content += `  log("step ${n} is done");\n  return total + offset;\n}\n`
+    content += `function step${n}(items) {\n  let total = items.length * ${n % 97};\n`
+    content += `  if (kind === "step${n}" && ready) total += 1;\n  return total + offset;\n}\n`
   }
   const spelled = raw === 'newlines' ? content.replaceAll('"', '\\"') : content.replaceAll('\n', '\\n')
   const text = flat(`{"path": "src/steps.js", "content": "${spelled}"}`)

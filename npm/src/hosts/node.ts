@@ -1,5 +1,8 @@
-import { readFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import type { Host } from '../host.js'
+
+// Importing node:fs would load its streams and promises too, and so slow the first call.
+const { readFileSync } = createRequire(import.meta.url)('node:fs') as typeof import('node:fs')
 
 /** The methods behind `write` and `toString`, whose own checks cost as much as a short text does. */
 interface RawBuffer {
