@@ -10,8 +10,9 @@ import { type Disguised, disguiseSurrogates } from './surrogates.js'
 /** What every one of the package's modules exports. */
 type BaseExports = Pick<typeof Module, 'memory' | 'reserve_input' | 'refuse_input' | 'input_has_replacement'>
 
-/** Text that surely fits this many bytes is written without being measured first. */
-const STANDING_INPUT_BYTES = 3 << 16
+const FIRST_INPUT_BYTES = 1 << 16
+/** A text gets room for its worst case, three bytes a unit, unless that passes this. Then it is measured. */
+const UNMEASURED_INPUT_BYTES = 6 << 20
 /** WebAssembly memory never shrinks, so an instance that has grown past this is let go. */
 const KEPT_MEMORY_BYTES = 64 << 20
 /** wasm-bindgen asks for this to pass JavaScript objects. Only numbers are passed, so it never runs. */
@@ -28,12 +29,12 @@ export class Instance<Exports extends BaseExports> {
   constructor(module: WebAssembly.Module) {
     this.exports = new WebAssembly.Instance(module, IMPORTS).exports as Exports
     this.#look()
-    this.#reserve(STANDING_INPUT_BYTES)
+    this.#reserve(FIRST_INPUT_BYTES)
   }
 
   /** Writes `text`, runs an export on its length, and opens the reply. It lasts until the next call. */
   call(text: string, run: (exports: Exports, length: number) => number): Reply {
-    if (text.length * 3 > this.#inputCapacity) this.#reserve(host.utf8Length(text))
+    this.#reserve(text.length * 3 <= UNMEASURED_INPUT_BYTES ? text.length * 3 : host.utf8Length(text))
     let length = this.#text.writeUtf8(text, this.#inputAddress, this.#inputCapacity)
     let disguised: Disguised | undefined
     // Only ASCII takes one byte a unit.
