@@ -1,9 +1,11 @@
-// The validator beside an independent one, on seeded random schemas and values.
+// trueup beside an independent validator, on seeded random schemas, values and damage.
 
 import assert from 'node:assert/strict'
+import { readFileSync } from 'node:fs'
 import { test } from 'node:test'
+import Ajv07 from 'ajv'
 import Ajv from 'ajv/dist/2020.js'
-import { validate } from 'trueup'
+import { recover, validate } from 'trueup'
 
 let state = 1
 const below = (bound) => (state = (state * 48_271) % 2_147_483_647) % bound
@@ -54,4 +56,44 @@ test('verdicts agree with Ajv, and each invalid one is explained', () => {
     }
   }
   assert.ok(counts.true > 4000 && counts.false > 4000, JSON.stringify(counts))
+})
+
+/** The text with one character dropped, doubled or replaced, or with its end cut off. */
+function mutate(text) {
+  const at = below(text.length + 1)
+  const [before, after] = [text.slice(0, at), text.slice(at)]
+  const stray = pick([...'"\',:[]{}\\ 0x\n中'])
+  return before + pick([after.slice(1), after.slice(0, 1) + after, stray + after, stray + after.slice(1), ''])
+}
+
+test('what is resolved satisfies Ajv, and recovering it again changes nothing', () => {
+  const cases = ['recovery', 'recovery-more']
+    .flatMap((name) =>
+      readFileSync(`${process.env.TRUEUP_CHECKOUT}/tests/cases/${name}.jsonl`, 'utf8').split('\n'),
+    )
+    .filter(Boolean)
+    .map((line) => JSON.parse(line))
+  let resolved = 0
+  for (const { input, schema = true } of cases) {
+    const Validator = schema.$schema?.includes('draft-07') ? Ajv07 : Ajv
+    const accepts = new Validator({ strict: false, validateFormats: false, multipleOfPrecision: 9 }).compile(
+      schema,
+    )
+    for (const text of [
+      input,
+      ...Array.from({ length: 60 }, () => mutate(below(2) ? input : mutate(input))),
+    ]) {
+      const { status, json } = recover(text, { schema })
+      if (status !== 'resolved') continue
+      resolved++
+      assert.ok(accepts(JSON.parse(json)), JSON.stringify({ text, schema, json }))
+      const again = recover(json, { schema })
+      assert.deepEqual(
+        [again.status, again.json, again.repairs],
+        ['resolved', json, []],
+        JSON.stringify(text),
+      )
+    }
+  }
+  assert.ok(resolved > cases.length * 10, `only ${resolved} were resolved`)
 })

@@ -51,7 +51,8 @@ impl<'a> Value<'a> {
     /// An object's members in an order that only their keys decide, with only the last of each repeated key.
     pub(crate) fn distinct_members(self) -> Vec<(Cow<'a, [u8]>, Self)> {
         let members: Vec<_> = self.members().collect();
-        let mut keys: Vec<_> = members.iter().enumerate().map(|(at, (key, _))| (key.text_bytes(), at)).collect();
+        let mut keys: Vec<_> =
+            members.iter().enumerate().map(|(at, (key, _))| (key.text_bytes(), at)).collect();
         keys.sort_unstable();
         keys.reverse();
         keys.dedup_by(|a, b| a.0 == b.0);
