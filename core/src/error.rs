@@ -135,6 +135,8 @@ error_codes! {
     UnsupportedOption = "UNSUPPORTED_OPTION",
     /// Arguments are missing or of the wrong type.
     InvalidArgs = "INVALID_ARGS",
+    /// A dialect has no way to write a value.
+    Unspellable = "UNSPELLABLE",
     /// Text is not in the format that it must be in.
     MalformedText = "MALFORMED_TEXT",
 }

@@ -1,6 +1,7 @@
 //! Turns a language model's almost-right output into what it meant, says what it changed, and refuses
 //! when it cannot know.
 
+pub mod calls;
 mod error;
 pub mod json;
 pub mod limits;
@@ -15,6 +16,7 @@ pub mod tools;
 pub use error::{Error, ErrorCode, ErrorField, Result};
 pub use problem::{Position, Problem};
 pub use recover::{
-    Effort, Place, Reading, RecoverOptions, Recovery, Repair, Rule, Status, Unsettled, recover, recover_as,
+    Change, Effort, Place, Reading, RecoverOptions, Recovery, RecoveryStream, Repair, Rule, Status,
+    Unsettled, recover, recover_as,
 };
 pub use schema::{Draft, Schema, SchemaOptions, Validation};

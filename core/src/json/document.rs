@@ -125,7 +125,21 @@ impl<'a> Document<'a> {
     /// A document with no values yet, whose nodes will point into `source`.
     pub(crate) fn over(source: &'a str) -> Self {
         // Enough for a small text at once; a large one may be a single string, so it grows on demand.
-        let mut nodes = Vec::with_capacity((source.len() / 6).min(4096) + 4);
+        Self::with_room(source, (source.len() / 6).min(1024))
+    }
+
+    /// As [`Self::over`], for a few values in a source that may be long.
+    pub(crate) fn for_parts(source: &'a str) -> Self {
+        Self::with_room(source, 12)
+    }
+
+    /// The same nodes over another source, such as the same text after it has grown.
+    pub(crate) fn rebind(self, source: &str) -> Document<'_> {
+        Document { source: Cow::Borrowed(source), ..self }
+    }
+
+    fn with_room(source: &'a str, nodes: usize) -> Self {
+        let mut nodes = Vec::with_capacity(nodes + 4);
         nodes.push(Node::new(0..0, Kind::Null as u32));
         let (respellings, respelling_ends) = Default::default();
         Self { source: Cow::Borrowed(source), nodes, respellings, respelling_ends, root: NodeId::NONE }

@@ -72,3 +72,26 @@ impl Budget {
         self.0.get() < 0
     }
 }
+
+/// How much a stream may read again. What is unsettled is read afresh with each piece, which would take
+/// quadratic time if nothing held it in proportion to what has arrived.
+#[derive(Debug)]
+pub(crate) struct Allowance(usize);
+
+impl Default for Allowance {
+    fn default() -> Self {
+        Self(1 << 15)
+    }
+}
+
+impl Allowance {
+    /// How many bytes each byte that arrives pays for.
+    const RATE: usize = 16;
+    /// So few unsettled bytes are always read again.
+    const FREE: usize = 128;
+
+    pub(crate) fn permits(&mut self, arrived: usize, unsettled: usize) -> bool {
+        self.0 = self.0.saturating_add(arrived.saturating_mul(Self::RATE));
+        self.0.checked_sub(unsettled.saturating_sub(Self::FREE)).map(|left| self.0 = left).is_some()
+    }
+}

@@ -2,7 +2,7 @@
 
 use crate::json::Kind;
 use crate::matching::same_name;
-use crate::schema::{Compiled, Node, Property, SchemaId};
+use crate::schema::{Compiled, Node, Property, SchemaId, Types};
 
 /// The subschemas that may apply to one value. There are none where nothing is known.
 #[derive(Clone, Debug, Default)]
@@ -72,6 +72,21 @@ impl<'s> Guide<'s> {
         self.nodes().any(|node| !node.properties.list.is_empty())
     }
 
+    pub(crate) fn property_names(&self) -> impl Iterator<Item = &'s str> {
+        self.nodes().flat_map(|node| &node.properties.list).map(|property| &*property.name)
+    }
+
+    /// The first property, if no other is required and either it is or there is no other.
+    pub(crate) fn sole_parameter(&self) -> Option<&'s str> {
+        let mut properties = self.nodes().flat_map(|node| &node.properties.list);
+        let first = properties.next()?;
+        properties.all(|other| first.required && !other.required).then_some(&first.name)
+    }
+
+    pub(crate) fn constrains_type(&self) -> bool {
+        self.nodes().any(|node| node.types != Types::ALL)
+    }
+
     pub(crate) fn is_closed(&self) -> bool {
         self.nodes().any(|node| node.additional == Some(SchemaId::NEVER))
     }
@@ -82,7 +97,7 @@ impl<'s> Guide<'s> {
             let chosen =
                 node.rare.iter().flat_map(|rare| &rare.choices).any(|choices| choices.types.allows(kind));
             chosen
-                || node.types.allows(kind) && node.types != crate::schema::Types::ALL
+                || node.types.allows(kind) && node.types != Types::ALL
                 || kind == Kind::Object && !node.properties.list.is_empty()
                 || kind == Kind::Array && node.items.is_some()
         })

@@ -31,12 +31,12 @@ impl<'a> Source<'a> for Passage<'_> {
     fn read(&self, judge: &Judge<'a, '_>, leaning: &mut Leaning) -> Result<Draft<'a>, Misread> {
         let (text, start) = (&judge.text[..self.bounds.end], self.bounds.start);
         // Valid JSON is never open to the tolerant reader's opinions.
-        if self.opening == Opening::Value {
+        if self.opening == Opening::Value && self.setting.raw_quote.is_none() {
             match Document::parse_at(text, start) {
                 Ok(document) => {
                     let span = document.root().span();
                     if ends_quietly(text, &span) {
-                        return Ok(Draft { document, log: judge.new_log(), span, cut: None });
+                        return Ok(Draft { document, log: judge.new_log(), span, cut: None, is_json: true });
                     }
                 }
                 Err(reached) => drop(judge.budget.spend((reached - start) / 4)),
@@ -110,7 +110,7 @@ impl<'a, 'o> Judge<'a, 'o> {
             Err(error) => return Ok(Recovery::unresolved(error.into_problem()?)),
         };
         let span = document.root().span();
-        let draft = Draft { document, log: self.new_log(), span: span.clone(), cut: None };
+        let draft = Draft { document, log: self.new_log(), span: span.clone(), cut: None, is_json: true };
         if !self.fits(&draft)? {
             return self.explain(Verdict::Unfit(Box::new(Unfit(Attempt {
                 draft,
@@ -120,6 +120,15 @@ impl<'a, 'o> Judge<'a, 'o> {
         }
         let passage = Passage { bounds: span, opening: Opening::Value, setting: Setting::default() };
         self.explain(self.weigh(&passage, draft, Leaning::default(), &self.new_log())?)
+    }
+
+    /// Reads a source and weighs its readings.
+    pub(crate) fn settle(&self, source: &dyn Source<'a>) -> Result<Recovery<'a>> {
+        let mut leaning = Leaning::default();
+        self.explain(match source.read(self, &mut leaning) {
+            Ok(draft) => self.weigh(source, draft, leaning, &self.new_log())?,
+            Err(misread) => Verdict::Misread(misread),
+        })
     }
 
     /// Weighs a first draft against the other readings of its source. `framing` holds the repairs that
@@ -219,7 +228,11 @@ impl<'a, 'o> Judge<'a, 'o> {
 
     fn reading(&self, draft: Draft<'a>) -> Reading<'a> {
         let root = draft.document.root();
-        let json = if draft.log.is_empty() { self.text[draft.span].into() } else { root.to_json().into() };
+        let json = if draft.is_json && draft.log.is_empty() {
+            self.text[draft.span].into()
+        } else {
+            root.to_json().into()
+        };
         Reading { json, repairs: if draft.log.is_empty() { Vec::new() } else { draft.log.receipt(root) } }
     }
 
@@ -309,7 +322,7 @@ impl<'a, 'o> Judge<'a, 'o> {
         )
     }
 
-    fn describe(&self, misread: Misread) -> Problem {
+    pub(crate) fn describe(&self, misread: Misread) -> Problem {
         let expected = if let Stop::Expected(expected) = misread.stop { expected } else { "more text" };
         let found: String = self.text[misread.at..].chars().take_while(|&c| c != '\n').take(24).collect();
         Problem::new("syntax", format!("expected {expected}, found {found:?}")).at(self.text, misread.at)

@@ -29,11 +29,10 @@ pub(super) fn answer<'a>(judge: &Judge<'a, '_>) -> Result<Recovery<'a>> {
         is_reasoning_open: false,
         shortlist: Shortlist::default(),
     };
-    if let Some(block) = reasoning::stripped_harmony(text) {
-        locator.pass_reasoning(
-            0..block.end
-                + text[block.end..].strip_prefix("assistantfinal").map_or(0, |_| "assistantfinal".len()),
-        );
+    if text.starts_with(reasoning::STRIPPED_HARMONY.opener)
+        && let Some(at) = text.find("assistantfinal")
+    {
+        locator.pass_reasoning(0..at + "assistantfinal".len());
     }
     locator.scan()?;
     let Locator { shortlist, is_reasoning_open, .. } = locator;
@@ -517,6 +516,6 @@ impl<'a> Source<'a> for Scalar {
                 log.note(Rule::MissingQuote, span.clone());
             }
         }
-        Ok(Draft { document, log, span, cut: None })
+        Ok(Draft { is_json: log.is_empty(), document, log, span, cut: None })
     }
 }

@@ -17,14 +17,23 @@ mod prose;
 pub(crate) mod read;
 pub(crate) mod reasoning;
 mod receipt;
+mod stream;
 
+pub(crate) use doubt::Leaning;
 pub use effort::Effort;
+pub(crate) use effort::{Allowance, Budget};
 pub(crate) use fit::Care;
+pub(crate) use guide::Guide;
+pub(crate) use judge::{Judge, Passage, Source};
+pub(crate) use outcome::Verbatim;
 pub use outcome::{Reading, Recovery, Status, Unsettled};
+pub(crate) use prose::introduction;
+pub use read::Change;
+pub(crate) use receipt::Log;
 pub use receipt::{Place, Repair, Rule};
 use serde::de::DeserializeOwned;
+pub use stream::RecoveryStream;
 
-use self::judge::Judge;
 use crate::{Problem, Result, Schema, limits};
 
 /// How a text is recovered.
@@ -64,12 +73,12 @@ pub fn recover<'a>(text: &'a str, options: &RecoverOptions<'_>) -> Result<Recove
     recover_with(text, options, Care::Answer)
 }
 
-/// Recovers a tool's arguments, with the care that the tool calls for.
-pub(crate) fn recover_arguments<'a>(text: &'a str, schema: &Schema, care: Care) -> Result<Recovery<'a>> {
-    recover_with(text, &schema.into(), care)
-}
-
-fn recover_with<'a>(text: &'a str, options: &RecoverOptions<'_>, care: Care) -> Result<Recovery<'a>> {
+/// Recovers with the care that the value's use calls for.
+pub(crate) fn recover_with<'a>(
+    text: &'a str,
+    options: &RecoverOptions<'_>,
+    care: Care,
+) -> Result<Recovery<'a>> {
     limits::check_input_size(text.len())?;
     let budget = effort::Budget::new(options.effort, text.len());
     let judge = Judge::new(text, options, care, &budget);

@@ -106,6 +106,14 @@ pub(super) fn rank(
     let introduction = introduction(text, since, fence.map_or(span.start, |(at, _)| at));
     let says = |cues: &[&str]| cues.iter().any(|cue| introduction.contains(cue));
     match previous {
+        // Values in a row stand alike.
+        Some(previous)
+            if text[since..span.start].trim_matches([' ', '\t', '\r', '\n', ',', ';']).is_empty()
+                && since > 0
+                && text[..since].ends_with(['}', ']']) =>
+        {
+            previous
+        }
         _ if introduction.len() < 3 => place,
         Some(_) if says(&FINAL_CUES) => Rank::Final,
         Some(previous) if says(&ALTERNATIVE_CUES) && previous > Rank::Example => previous,
@@ -116,7 +124,7 @@ pub(super) fn rank(
 }
 
 /// The last sentence before `at`, in lower case and with a space at each end.
-fn introduction(text: &str, since: usize, at: usize) -> String {
+pub(crate) fn introduction(text: &str, since: usize, at: usize) -> String {
     let from = text.ceil_char_boundary(at.saturating_sub(INTRODUCTION_LEN).max(since).min(at));
     let words = text[from..at].trim_end();
     let line = words.rsplit('\n').next().unwrap_or_default();

@@ -36,7 +36,10 @@ pub(crate) static BLOCKS: [Block; 19] = [
 ];
 
 /// Harmony's analysis channel where a server has stripped the special tokens.
-static STRIPPED_HARMONY: Block = block("analysis", "assistant", false);
+pub(crate) static STRIPPED_HARMONY: Block = block("analysis", "assistant", false);
+
+/// A block that the prompt opened, which any of the closers may end.
+pub(crate) static FROM_PROMPT: Block = block("", "<", false);
 
 fn starts_with_marker(text: &str, marker: &str) -> bool {
     text.as_bytes().get(..marker.len()).is_some_and(|start| start.eq_ignore_ascii_case(marker.as_bytes()))
@@ -53,23 +56,40 @@ pub(crate) fn lone_closer_len(rest: &str) -> Option<usize> {
     BLOCKS.iter().find(closes).map(|block| block.closer.len())
 }
 
-/// Where reasoning ends in a text that is harmony without its tokens: `analysis…assistantfinal…`.
-pub(crate) fn stripped_harmony(text: &str) -> Option<std::ops::Range<usize>> {
-    text.strip_prefix(STRIPPED_HARMONY.opener)?;
-    let end = ["assistantfinal", "assistantcommentary", "assistant to="]
-        .iter()
-        .filter_map(|next| text.find(next))
-        .min()?;
-    Some(STRIPPED_HARMONY.opener.len()..end)
+/// Whether more text could make an opener or a closer of `rest`.
+pub(crate) fn may_start_marker(rest: &str) -> bool {
+    let is_start = |marker: &str| marker.len() > rest.len() && starts_with_marker(marker, rest);
+    rest.len() < 32 && BLOCKS.iter().any(|block| is_start(block.opener) || is_start(block.closer))
+}
+
+/// A text without the openers and closers in it.
+pub(crate) fn without_markers(text: &str) -> String {
+    let markers = BLOCKS.iter().flat_map(|block| [block.opener, block.closer]);
+    markers.fold(
+        text.to_owned(),
+        |text, marker| if text.contains(marker) { text.replace(marker, "") } else { text },
+    )
 }
 
 impl Block {
     /// Where the first closer from `from` on starts and ends. `</think>` also closes `<thinking>`.
     pub(crate) fn close(&self, text: &str, from: usize) -> Option<std::ops::Range<usize>> {
         let first = self.closer.as_bytes()[0];
-        memchr::memchr_iter(first, &text.as_bytes()[from..]).find_map(|offset| {
+        memchr::memchr2_iter(
+            first,
+            if self.opener.is_empty() { b'[' } else { first },
+            &text.as_bytes()[from..],
+        )
+        .find_map(|offset| {
             let (at, rest) = (from + offset, &text[from + offset..]);
             let len = match self.closer {
+                "<" => lone_closer_len(rest)?,
+                "assistant" => {
+                    return ["assistantfinal", "assistantcommentary", "assistant to=", "assistantanalysis"]
+                        .iter()
+                        .any(|next| rest.starts_with(next))
+                        .then_some(at..at);
+                }
                 closer if starts_with_marker(rest, closer) => closer.len(),
                 "<|end|>" if ["<|start|>", "<|channel|>"].iter().any(|next| rest.starts_with(next)) => 0,
                 "</think>" | "</thinking>" if starts_with_marker(rest, "</think") => lone_closer_len(rest)?,

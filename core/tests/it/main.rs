@@ -1,11 +1,15 @@
 //! The integration tests, in one binary so that they link once. Each area has a module.
 
+mod call_cases;
+mod call_properties;
+mod calls;
 mod cases;
 mod damage;
 mod json;
 mod pattern;
 mod random;
 mod real_calls;
+mod recovery;
 mod recovery_cases;
 mod recovery_properties;
 mod schema;

@@ -207,7 +207,11 @@ impl Reader<'_, '_> {
                     false
                 }
                 (',' | '，' | '、' | ';', _) => {
-                    depth == 0 && (!in_object || goes_on(at) || self.follows_as_member(at))
+                    depth == 0
+                        && (!in_object
+                            || self.setting.raw_quote.is_some()
+                            || goes_on(at)
+                            || self.follows_as_member(at))
                 }
                 (' ' | '\t', _) => {
                     let after = &self.text[at + 1..];

@@ -79,13 +79,26 @@ impl Reader<'_, '_> {
         if runs_on && !self.setting.in_quotes { Follow::Nonsense } else { Follow::Done }
     }
 
+    /// Whether the little that stands at the end of a growing text may yet be a comment, a fence or a key.
+    pub(super) fn may_become_something(&self, at: usize) -> bool {
+        let rest = &self.text[at..];
+        matches!(rest, "/" | "`" | "``" | "~" | "~~" | "." | "\\")
+            || rest.starts_with('<') && rest.len() < 32 && !rest.contains(['>', ' '])
+    }
+
     fn next_entry(&self, token: Token, gap: Gap, depth: usize, after_closer: bool) -> Follow {
         let in_array = self.state.frames[depth - 1].kind == Kind::Array;
         let has_comma = gap.commas > 0;
+        if self.is_pending() && self.may_become_something(gap.end) {
+            return Follow::Cut;
+        }
         if let Token::Open(_) = token {
             let in_list = in_array || depth > 1 && self.state.frames[depth - 2].kind == Kind::Array;
             let is_apart = has_comma || after_closer || in_array && gap.end > gap.start;
             return if in_list && is_apart { Follow::Item } else { Follow::Nonsense };
+        }
+        if in_array && has_comma && token == Token::Quote {
+            return Follow::Item;
         }
         if let Some(key) = self.key_ahead(gap.end) {
             let starts_as_name =
@@ -98,7 +111,8 @@ impl Reader<'_, '_> {
                 (true, true) => is_apart || starts_as_name,
                 (true, false) => !in_array && starts_as_name && (has_comma || is_declared()),
                 (false, true) => {
-                    self.state.has_bare_keys && (is_apart || gap.end > gap.start)
+                    (self.state.has_bare_keys || after_closer && has_comma)
+                        && (is_apart || gap.end > gap.start)
                         || is_declared() && (is_apart || self.state.has_bare_keys)
                 }
                 (false, false) => {

@@ -32,7 +32,7 @@ impl Reader<'_, '_> {
         let mark = self.bytes[start];
         let close = scan::plain_end_or(self.bytes, start + 1, mark);
         if matches!(mark, b'"' | b'\'') && self.bytes.get(close..close + 2) == Some(&[mark, b':']) {
-            if mark == b'\'' {
+            if mark == b'\'' && !self.setting.is_code {
                 self.log.note(Rule::Quotes, start..close + 1);
             }
             self.state.has_quotes = true;
@@ -103,7 +103,7 @@ impl Reader<'_, '_> {
         let (opener, closer) = (&self.text[start..key.name.start], &self.text[key.name.end..key.end]);
         match (opener, closer) {
             ("\"", "\"") => {}
-            ("", "") if self.setting.is_code || self.setting.raw_quote.is_some() => {}
+            _ if self.setting.is_code || self.setting.raw_quote.is_some() => {}
             ("", _) | (_, "") => self.log.note(Rule::MissingQuote, span.clone()),
             _ => self.log.note(Rule::Quotes, span.clone()),
         }
@@ -263,7 +263,11 @@ impl Reader<'_, '_> {
     fn key_ending(&self, name: Range<usize>, end: usize, is_quoted: bool) -> Option<KeyAhead> {
         let gap = Some(self.gap(end)).filter(|gap| gap.commas == 0)?;
         let has_colon = self.colon_end(gap.end).is_some();
-        let token = self.token(gap.end);
+        let is_unfinished = self.is_pending()
+            && !has_colon
+            && self.text.len() < gap.end + 6
+            && self.text[gap.end..].chars().all(|c| c.is_ascii_alphabetic() || c == '-');
+        let token = if is_unfinished { Token::End } else { self.token(gap.end) };
         let has_value = match token {
             Token::Open(opener) => opener != b'(',
             Token::Quote | Token::End => true,

@@ -8,6 +8,7 @@ mod brackets;
 mod follow;
 mod key;
 mod nesting;
+mod partial;
 mod quote;
 mod string;
 mod token;
@@ -16,6 +17,8 @@ use std::ops::Range;
 
 pub(super) use backslash::review_escapes;
 pub(crate) use bare::{grouped_number, literal, loose_number};
+pub use partial::Change;
+pub(super) use partial::Paused;
 pub(crate) use token::closing_marker_len;
 
 use self::token::{Gap, Token};
@@ -83,6 +86,8 @@ pub(crate) struct Draft<'a> {
     pub(crate) log: Log,
     pub(crate) span: Range<usize>,
     pub(crate) cut: Option<Cut>,
+    /// Its text is strict JSON for this very value.
+    pub(crate) is_json: bool,
 }
 
 /// Where a value was cut off or elided.
@@ -141,6 +146,24 @@ pub(super) struct Progress {
     elided_at: Option<usize>,
     has_bare_keys: bool,
     has_quotes: bool,
+    /// Members that had been read were moved to another object.
+    has_moved_keys: bool,
+}
+
+impl Progress {
+    fn at(at: usize) -> Self {
+        Self {
+            at,
+            frames: Vec::with_capacity(8),
+            outer_frames: 0,
+            key: None,
+            unfinished: None,
+            elided_at: None,
+            has_bare_keys: false,
+            has_quotes: false,
+            has_moved_keys: false,
+        }
+    }
 }
 
 pub(crate) struct Reader<'a, 'p> {
@@ -163,16 +186,7 @@ impl<'a, 'p> Reader<'a, 'p> {
         leaning: &'p mut Leaning,
         log: Log,
     ) -> Self {
-        let state = Progress {
-            at,
-            frames: Vec::with_capacity(8),
-            outer_frames: 0,
-            key: None,
-            unfinished: None,
-            elided_at: None,
-            has_bare_keys: false,
-            has_quotes: false,
-        };
+        let state = Progress::at(at);
         Self {
             text,
             bytes: text.as_bytes(),
@@ -205,7 +219,7 @@ impl<'a, 'p> Reader<'a, 'p> {
                 return Err(Misread { stop, at: self.state.at, depth: self.state.frames.len(), was_json });
             }
         };
-        Ok(Draft { document: self.document, log: self.log, span: start..self.state.at, cut })
+        Ok(Draft { document: self.document, log: self.log, span: start..self.state.at, cut, is_json: false })
     }
 
     fn begin(&mut self, opening: Opening) -> Result<(), Stop> {
@@ -285,6 +299,9 @@ impl<'a, 'p> Reader<'a, 'p> {
 
     /// Deals with what is no entry: an ellipsis, or a sign that the JSON is over. Says whether it did.
     fn interruption(&mut self, gap: Gap) -> Result<bool, Stop> {
+        if self.is_pending() && self.may_become_something(gap.end) {
+            return Err(Stop::CutOff);
+        }
         if let Some(end) = self.ellipsis_end(gap.end) {
             if end == self.text.len() {
                 return Err(Stop::CutOff);

@@ -24,6 +24,7 @@ impl<'p> Reader<'_, 'p> {
             if moved.is_empty() {
                 return;
             }
+            self.state.has_moved_keys = true;
             self.document.set_children(inner, children.iter().copied());
             self.document
                 .set_end(inner, children.last().map_or(at, |&last| self.document.value(last).span().end));

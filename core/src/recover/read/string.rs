@@ -44,12 +44,6 @@ pub(in crate::recover) struct Scan {
     joins: Vec<Range<usize>>,
 }
 
-impl Scan {
-    pub(in crate::recover) fn has_raw_content(&self) -> bool {
-        self.quote == Quote::Raw
-    }
-}
-
 impl Reader<'_, '_> {
     /// Reads a string that has no escapes and no doubt about its end.
     #[inline(always)]
@@ -61,7 +55,7 @@ impl Reader<'_, '_> {
             let close = scan::plain_end_or(self.bytes, start + 1, mark);
             if self.bytes.get(close) == Some(&mark) && self.plainly_ends(close) {
                 self.state.at = close + 1;
-                if mark == b'\'' {
+                if mark == b'\'' && !self.setting.is_code {
                     self.log.note(Rule::Quotes, start..close + 1);
                 }
                 return Some(self.document.add_string(start..close + 1, 1, false));
@@ -97,13 +91,19 @@ impl Reader<'_, '_> {
         };
         self.budget.spend(scan.content.end.saturating_sub(resume));
         self.state.at = resume;
+        // Such a string has no escapes, so a token that ends no value means that it holds the token itself.
+        if scan.quote == Quote::Raw
+            && self.char_at(resume).is_some_and(|next| !next.is_whitespace() && !",}])<".contains(next))
+        {
+            return Err(Stop::Expected(&"a comma or a bracket after the string"));
+        }
         match (&self.text[start..scan.content.start], &self.text[content..resume]) {
             ("\"", "\"") if scan.is_strict => {
                 return Ok(self.document.add_string(start..resume, 1, scan.has_escapes));
             }
             ("\"", "\"") => {}
             (_, "") => self.log.note(Rule::MissingQuote, resume..resume),
-            _ if scan.quote == Quote::Raw => {}
+            _ if scan.quote == Quote::Raw || self.setting.is_code => {}
             _ => self.log.note(Rule::Quotes, start..resume),
         }
         scan.content.end = content;
@@ -285,15 +285,17 @@ impl Reader<'_, '_> {
         let is_inches = before.is_some_and(|c| c.is_ascii_digit());
         let looks_closing = is_first && self.looks_closing(scan.content.start, at);
         let gap = self.gap(here.resume);
-        let next_is_quote = self.quote_at(gap.end).is_some();
+        let next_is_entry = || {
+            self.quote_at(gap.end).is_some()
+                || self.state.has_bare_keys && gap.commas > 0 && self.key_ahead(gap.end).is_some()
+        };
         match follow {
             Follow::Member(..) | Follow::Item | Follow::Done | Follow::Cut => return Some(Some(here)),
             Follow::Ending if looks_closing => return Some(Some(here)),
             Follow::Ending => drop(self.offer(scan, here, &follow, false)),
             // What follows is damaged too, but a quote after a word cannot open a quotation.
-            _ if looks_closing && gap.commas > 0 && (next_is_quote || !is_inches && !is_single) => {
-                return Some(Some(here));
-            }
+            _ if looks_closing && gap.end > gap.start && next_is_entry() => return Some(Some(here)),
+            _ if looks_closing && gap.commas > 0 && !is_inches && !is_single => return Some(Some(here)),
             _ if looks_closing && !is_inches && !is_single && self.has_line_break(gap) => {
                 return Some(Some(here));
             }
@@ -310,8 +312,10 @@ impl Reader<'_, '_> {
         let content = &self.text[start..at];
         let is_string_prefix =
             content.strip_suffix(['f', 'r', 'b']).is_some_and(|rest| rest.ends_with([' ', '(', '=']));
-        !is_string_prefix
-            && content.ends_with(|c: char| c.is_alphanumeric() || !c.is_ascii() || ".!?)]}%/_;".contains(c))
+        content.ends_with("\\\"")
+            || !is_string_prefix
+                && content
+                    .ends_with(|c: char| c.is_alphanumeric() || !c.is_ascii() || ".!?)]}%/_;".contains(c))
     }
 
     /// Keeps a possible end as the fallback, or returns it if the schema makes it certain.

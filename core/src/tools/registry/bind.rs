@@ -3,7 +3,7 @@
 use super::{Call, Config, Form, Given, Output, Parameter, Str, Tool, malformed, unsupported};
 use crate::json::{Document, Kind, SyntaxError, Value};
 use crate::limits::MAX_INPUT_BYTES;
-use crate::recover::{Care, recover_arguments};
+use crate::recover::{Care, recover_with};
 use crate::{Error, ErrorCode, Recovery, Result};
 
 /// One of a tool's [inputs](Tool::inputs), given apart from the JSON of the other arguments.
@@ -72,7 +72,7 @@ fn with_bound<T>(
     };
     // The strictest care, even for a tool that only reads: a key that it dropped would be an ignored option.
     let Recovery::Resolved(reading) =
-        recover_arguments(arguments, tool.schema_for_repair(files)?, Care::Mutating)?
+        recover_with(arguments, &tool.schema_for_repair(files)?.into(), Care::Mutating)?
     else {
         return Err(refusal);
     };

@@ -1,0 +1,354 @@
+//! One scan of a turn from left to right, which sorts it into content, reasoning and attempts at calls.
+//!
+//! While more text may come it stops at whatever is not settled yet, and goes on from there later.
+
+use super::body::{Attempt, Context, Flaw, Sighting};
+use super::quoting::Line;
+use super::template::Miss;
+use super::{CallOptions, Reason};
+use crate::Result;
+use crate::recover::fence::Fence;
+use crate::recover::reasoning::{self, Block};
+
+/// Tokens that frame a message and mean nothing to its reader.
+const FRAMING: [&str; 25] = [
+    "<|start|>assistant",
+    "<|channel|>final<|message|>",
+    "<|channel|>commentary<|message|>",
+    "<|channel|>final <|constrain|>json<|message|>",
+    "<|end|>",
+    "<|return|>",
+    "<|call|>",
+    "<|im_end|>",
+    "<|eot_id|>",
+    "<|eom_id|>",
+    "<|eot|>",
+    "<|eom|>",
+    "<|endoftext|>",
+    "<|end_of_text|>",
+    "<｜end▁of▁sentence｜>",
+    "<|START_RESPONSE|>",
+    "<|END_RESPONSE|>",
+    "<|tool_response>",
+    "<turn|>",
+    "<end_of_turn>",
+    "<|observation|>",
+    "<|open|>response<|sep|>",
+    "<|close|>response<|sep|>",
+    "<|close|>message<|sep|>",
+    "[e~[",
+];
+
+/// Tokens that frame a message only next to other markup, since ordinary text can hold them too.
+const FRAMING_BESIDE_MARKUP: [&str; 5] =
+    ["</s>", "<response>", "</response>", "assistantfinal", "<start_function_response>"];
+
+/// What a scan keeps between chunks.
+#[derive(Debug, Default)]
+pub(super) struct Progress {
+    /// How far the text has been scanned, and how far it has been sorted.
+    pub(super) at: usize,
+    pub(super) sorted: usize,
+    pub(super) content: String,
+    pub(super) reasoning: String,
+    /// How often what had been taken for content turned out to be reasoning.
+    pub(super) restarts: usize,
+    pub(super) line: Line,
+    /// The open fence's marker.
+    fence: Option<String>,
+    /// The reasoning block that is open, as far as the text goes.
+    pub(super) block: Option<&'static Block>,
+    block_start: usize,
+    /// Nothing but white space has followed the last markup.
+    pub(super) is_beside_markup: bool,
+    /// A stripped or bare call may start at `at`.
+    pub(super) may_start_bare: bool,
+    /// The dialects whose section is open, and the one of the last call.
+    pub(super) section: Vec<usize>,
+    pub(super) last_row: Option<usize>,
+    /// The last call had no marker, or its body is in a fence that is still to be closed.
+    pub(super) was_unmarked: bool,
+    pub(super) has_fenced_body: bool,
+    /// The last call was introduced as an example, and ended here. The calls next to it are examples too.
+    pub(super) is_showing: bool,
+    pub(super) shown_to: usize,
+    /// Granite's `<response>` has opened.
+    is_in_response: bool,
+    has_begun: bool,
+}
+
+impl Progress {
+    pub(super) fn new(options: &CallOptions) -> Self {
+        let block = options.starts_in_reasoning.then_some(&reasoning::FROM_PROMPT);
+        Self { may_start_bare: true, block, ..Self::default() }
+    }
+}
+
+/// The scan cannot go on until more text has come.
+pub(super) struct Wait;
+
+/// Whether something was found and passed, unless that is not known yet.
+pub(super) type Step = std::result::Result<bool, Wait>;
+
+pub(super) struct Scanner<'a, 'c, 's> {
+    pub(super) context: Context<'a, 'c>,
+    pub(super) state: &'s mut Progress,
+    pub(super) attempts: Vec<Attempt<'a, 'c>>,
+    pub(super) error: Option<crate::Error>,
+}
+
+impl<'a, 'c> Scanner<'a, 'c, '_> {
+    pub(super) fn run(context: Context<'a, 'c>, state: &mut Progress) -> Result<Vec<Attempt<'a, 'c>>> {
+        let mut scanner = Scanner { context, state, attempts: Vec::new(), error: None };
+        let stop = if scanner.scan().is_ok() { context.text.len() } else { scanner.state.at };
+        scanner.sort_text(stop, !context.is_pending && !scanner.state.is_beside_markup);
+        scanner.error.map_or(Ok(scanner.attempts), Err)
+    }
+
+    fn scan(&mut self) -> std::result::Result<(), Wait> {
+        let (text, table) = (self.context.text, self.context.table);
+        self.begin()?;
+        self.close_reasoning();
+        while self.state.at < text.len() && self.error.is_none() {
+            if self.state.may_start_bare {
+                let at = self.context.space_end(self.state.at);
+                if text[self.state.at..at].contains('\n') {
+                    self.state.line = Line::default();
+                }
+                self.state.at = at;
+                if at == text.len() || self.at_fresh_start(at)? {
+                    continue;
+                }
+                self.state.may_start_bare = false;
+            }
+            let is_notable =
+                |&byte: &u8| table.starts_marker[byte as usize] || b"\n\"`~<[.!?:\xe2\xe3".contains(&byte);
+            let rest = &text.as_bytes()[self.state.at..];
+            let offset = if self.state.fence.is_some() {
+                memchr::memchr(b'\n', rest)
+            } else {
+                rest.iter().position(is_notable)
+            };
+            self.state.at += offset.unwrap_or(rest.len());
+            if offset.is_some() && !self.at_notable(self.state.at)? {
+                self.pass_character()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Harmony without its tokens starts `analysisThe user…`.
+    fn begin(&mut self) -> std::result::Result<(), Wait> {
+        let (text, opener) = (self.context.text, reasoning::STRIPPED_HARMONY.opener);
+        if !self.state.has_begun && self.context.is_pending && opener.starts_with(text) {
+            return Err(Wait);
+        }
+        let runs_into_sentence = text
+            .strip_prefix(opener)
+            .is_some_and(|rest| rest.starts_with(|c: char| c.is_alphabetic() && !c.is_lowercase()));
+        if !std::mem::replace(&mut self.state.has_begun, true) && runs_into_sentence {
+            self.pass_markup(0..opener.len());
+            self.state.block = Some(&reasoning::STRIPPED_HARMONY);
+        }
+        Ok(())
+    }
+
+    /// At the start of a line or a sentence, or after markup.
+    fn at_fresh_start(&mut self, at: usize) -> Step {
+        let text = self.context.text;
+        let starts_line =
+            text[..at].trim_end_matches([' ', '\t']).chars().next_back().is_none_or(|last| last == '\n');
+        if let Some(marker) = &self.state.fence {
+            let run = text[at..].trim_start_matches(&marker[..1]);
+            let after = run.trim_start_matches([' ', '\t', '\r']);
+            self.wait_if(after.is_empty())?;
+            if text[at..].starts_with(marker) && after.chars().next().is_none_or(|next| next == '\n') {
+                (self.state.fence, self.state.at) = (None, text.len() - run.len());
+            }
+            return Ok(false);
+        }
+        self.state.line.is_blockquote |= starts_line && text[at..].starts_with('>');
+        let is_beside_markup =
+            self.state.is_beside_markup && text[self.state.sorted..at].trim_ascii().is_empty();
+        if is_beside_markup && (self.try_closers(at)? || self.try_tokens(at, &FRAMING_BESIDE_MARKUP)?) {
+            return Ok(true);
+        }
+        self.try_unmarked(at, starts_line || is_beside_markup)
+    }
+
+    fn at_notable(&mut self, at: usize) -> Step {
+        let first = self.context.text.as_bytes()[at];
+        if self.state.fence.is_some() {
+            return Ok(false);
+        }
+        if self.context.table.starts_marker[first as usize] && self.try_marked(at)? {
+            return Ok(true);
+        }
+        match first {
+            b'<' | b'[' | 0xe2 if !self.state.line.is_in_code() => {
+                let closers = if self.state.is_in_response { &["</response>"][..] } else { &[] };
+                Ok(self.try_reasoning(at)?
+                    || self.try_tokens(at, &FRAMING)?
+                    || self.try_tokens(at, closers)?
+                    || self.try_stray_closer(at))
+            }
+            _ => Ok(false),
+        }
+    }
+
+    /// Passes one character of plain text, or a run of backticks.
+    fn pass_character(&mut self) -> std::result::Result<(), Wait> {
+        let (text, at) = (self.context.text, self.state.at);
+        let character = text[at..].chars().next().unwrap_or_default();
+        let mut end = at + character.len_utf8();
+        match character {
+            '\n' => self.state.line = Line::default(),
+            '"' | '“' | '”' if !text[..at].ends_with('\\') => self.state.line.pass_quote(),
+            '`' | '~' => {
+                end = text.len() - text[at..].trim_start_matches(character).len();
+                let line_end = memchr::memchr(b'\n', &text.as_bytes()[end..text.len().min(end + 256)])
+                    .map(|offset| end + offset);
+                self.wait_if(
+                    end == text.len() || end - at >= 3 && line_end.is_none() && text.len() < end + 256,
+                )?;
+                let rest_of_line = &text[end..line_end.unwrap_or(text.floor_char_boundary(end + 256))];
+                match Fence::at(text, at)
+                    .filter(|_| !rest_of_line.contains(character) && !self.state.line.is_in_code())
+                {
+                    Some(fence) => self.state.fence = Some(fence.marker.into()),
+                    None if character == '`' => self.state.line.pass_ticks(end - at),
+                    None => {}
+                }
+            }
+            _ => {}
+        }
+        self.state.at = end;
+        self.state.may_start_bare =
+            character == '\n' || ".!?:。".contains(character) && self.state.fence.is_none();
+        Ok(())
+    }
+
+    fn try_tokens(&mut self, at: usize, tokens: &[&str]) -> Step {
+        let rest = &self.context.text[at..];
+        self.wait_if(tokens.iter().any(|token| token.len() > rest.len() && token.starts_with(rest)))?;
+        let token = tokens.iter().find(|token| rest.starts_with(**token));
+        self.state.is_in_response |= token == Some(&"<response>");
+        Ok(token.inspect(|token| self.pass_markup(at..at + token.len())).is_some())
+    }
+
+    fn try_reasoning(&mut self, at: usize) -> Step {
+        let rest = &self.context.text[at..];
+        self.wait_if(reasoning::may_start_marker(rest))?;
+        if let Some(block) =
+            reasoning::opening(rest).filter(|_| self.state.block.is_none() || self.state.is_beside_markup)
+        {
+            let after = &rest[block.opener.len()..];
+            self.wait_if(block.opener.ends_with("analysis") && "<|message|>".starts_with(after))?;
+            self.pass_markup(
+                at..self.context.text.len() - after.strip_prefix("<|message|>").unwrap_or(after).len(),
+            );
+            (self.state.block, self.state.block_start) = (Some(block), at);
+            self.close_reasoning();
+        } else if let Some(len) = reasoning::lone_closer_len(rest) {
+            // The prompt held the opener, so all that came before was reasoning.
+            self.attempts.clear();
+            self.state.content.clear();
+            self.state.reasoning = reasoning::without_markers(&self.context.text[..at]);
+            (self.state.sorted, self.state.block, self.state.line) = (at, None, Line::default());
+            self.state.restarts += 1;
+            self.pass_markup(at..at + len);
+        } else {
+            return Ok(false);
+        }
+        Ok(true)
+    }
+
+    /// Passes the open reasoning block as a whole, if the text closes it. Otherwise it is scanned like
+    /// any text, since a model may end with a real call before it has closed its reasoning.
+    fn close_reasoning(&mut self) {
+        let text = self.context.text;
+        let from = text
+            .floor_char_boundary(self.state.at.saturating_sub(32))
+            .max(self.state.sorted.min(self.state.at));
+        let Some(closer) = self.state.block.and_then(|block| block.close(text, from)) else { return };
+        self.pass_markup(closer);
+        (self.state.block, self.state.fence, self.state.line) = (None, None, Line::default());
+    }
+
+    /// A closing marker in the text after a call shows that the call ended too soon, inside a value.
+    fn try_stray_closer(&mut self, at: usize) -> bool {
+        let Some(row) = self.state.last_row.map(|row| self.context.row(row)) else { return false };
+        let is_exact = |forms: &super::template::Forms| {
+            forms.usual().and_then(|usual| usual.find_at(self.context.text, at, false, None).ok())
+        };
+        let Some(closer) = is_exact(&row.value_close).or_else(|| is_exact(&row.close)) else { return false };
+        let from = self.attempts.iter().position(|attempt| attempt.arguments.is_err()).unwrap_or(0);
+        for attempt in self.attempts[from..].iter_mut().filter(|attempt| attempt.arguments.is_ok()) {
+            attempt.arguments = Err(Flaw::malformed(
+                "a closing tag follows that nothing opened, so it is unclear where the call ends",
+            ));
+        }
+        self.context.budget.spend(self.attempts.len());
+        self.pass_markup(at..closer.end);
+        true
+    }
+
+    /// Takes in the attempts that stand at `start..sighting.end`.
+    pub(super) fn accept(&mut self, start: usize, sighting: Sighting<'a, 'c>) -> Step {
+        let is_cut = sighting.flaw() == Some(Reason::CutOff);
+        self.wait_if(
+            sighting.end == self.context.text.len() && sighting.flaw().is_some()
+                || is_cut
+                || self.state.block.is_some(),
+        )?;
+        self.pass_markup(start..sighting.end);
+        self.state.last_row = sighting.attempts.last().map(|attempt| attempt.row);
+        self.attempts.extend(sighting.attempts);
+        Ok(true)
+    }
+
+    pub(super) fn pass_markup(&mut self, span: std::ops::Range<usize>) {
+        self.sort_text(span.start, false);
+        (self.state.at, self.state.sorted) = (span.end, span.end);
+        (self.state.is_beside_markup, self.state.may_start_bare) = (true, true);
+    }
+
+    /// Adds the text up to `end` to the content or the reasoning. White space alone waits for more text,
+    /// since between markers it is markup too.
+    fn sort_text(&mut self, end: usize, keeps_blank: bool) {
+        let state = &mut *self.state;
+        let Some(text) = self.context.text.get(state.sorted..end) else { return };
+        let follows_text = !state.is_beside_markup && state.sorted > 0;
+        if !keeps_blank && !follows_text && text.trim_ascii().is_empty() {
+            return;
+        }
+        if state.block.is_some() {
+            // Only calls that end the text are real while reasoning is open.
+            let drafts = self
+                .attempts
+                .split_off(self.attempts.partition_point(|attempt| attempt.span.start < state.block_start));
+            state.reasoning.extend(drafts.iter().map(|draft| &self.context.text[draft.span.clone()]));
+        }
+        if state.block.is_some() { &mut state.reasoning } else { &mut state.content }.push_str(text);
+        (state.sorted, state.is_beside_markup) = (end, false);
+    }
+
+    pub(super) fn wait_if(&self, is_unsettled: bool) -> std::result::Result<(), Wait> {
+        if is_unsettled && self.context.is_pending { Err(Wait) } else { Ok(()) }
+    }
+
+    pub(super) fn settled<T>(
+        &self,
+        found: std::result::Result<T, Miss>,
+    ) -> std::result::Result<Option<T>, Wait> {
+        self.wait_if(matches!(found, Err(Miss::Partial))).map(|()| found.ok())
+    }
+
+    /// Keeps a passed limit for the end of the scan.
+    pub(super) fn or_stop<T>(&mut self, result: Result<Option<T>>) -> Option<T> {
+        result.unwrap_or_else(|error| {
+            self.error = Some(error);
+            None
+        })
+    }
+}

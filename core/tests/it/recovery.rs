@@ -1,0 +1,226 @@
+//! Statuses, efforts, receipts, limits and the stream.
+
+use serde_json::{Value, json};
+use trueup::{
+    Change, Effort, ErrorCode, RecoverOptions, Recovery, RecoveryStream, Rule, Schema, Status, Unsettled,
+    recover,
+};
+
+use crate::cases::check_all;
+use crate::damage::damage;
+use crate::random::Random;
+use crate::recovery_properties::mangle;
+
+fn unsettled(text: &str, options: &RecoverOptions<'_>) -> Unsettled<'static> {
+    match recover(text, options).unwrap().into_owned() {
+        Recovery::Unsettled(unsettled) => unsettled,
+        Recovery::Resolved(reading) => panic!("{text} was resolved as {}", reading.json),
+    }
+}
+
+fn candidates(unsettled: &Unsettled<'_>) -> Vec<String> {
+    unsettled.candidates.iter().map(|reading| reading.json.to_string()).collect()
+}
+
+#[test]
+fn the_receipt_groups_repairs_and_says_where() {
+    let schema = Schema::compile(
+        r#"{"properties": {"sizes": {"items": {"type": "integer"}}, "a/b": {"type": "string"}}}"#,
+    )
+    .unwrap();
+    let text = r#"{"sizes": ["1", "2", "3", "4",], "a/b": null}"#;
+    let receipt =
+        |every_repair| match recover(text, &RecoverOptions { every_repair, ..(&schema).into() }).unwrap() {
+            Recovery::Resolved(reading) => reading.repairs,
+            other => panic!("{other:?}"),
+        };
+    let summary: Vec<_> = receipt(false)
+        .iter()
+        .map(|repair| {
+            let places: Vec<_> = repair
+                .places
+                .iter()
+                .map(|place| format!("{} {}", place.path, &text[place.start..place.end]))
+                .collect();
+            (repair.rule, repair.count, repair.lossy, places.join(" | "))
+        })
+        .collect();
+    assert_eq!(
+        summary,
+        [
+            (Rule::Type, 4, false, r#"/sizes/0 "1" | /sizes/1 "2" | /sizes/2 "3""#.into()),
+            (Rule::ExtraComma, 1, false, "/sizes ,".into()),
+            (Rule::DroppedNull, 1, true, r#"/a~1b "a/b": null"#.into()),
+        ]
+    );
+    assert_eq!(receipt(true)[0].places.len(), 4);
+}
+
+#[test]
+fn rival_readings_are_all_listed() {
+    for (text, readings) in [
+        (r#"{"a": "\beta"}"#, &[r#"{"a": "\beta"}"#, r#"{"a":"\\beta"}"#][..]),
+        (r#"{"a": 1, "a": 2, "a": 3,}"#, &[r#"{"a":3}"#, r#"{"a":2}"#, r#"{"a":1}"#]),
+        ("```\n{\"a\": {\"b\": 1, \"c\": 2}\n```", &[r#"{"a":{"b":1,"c":2}}"#, r#"{"a":{"b":1},"c":2}"#]),
+        (r#"Either {"a": 1} or {"a": 2}."#, &[r#"{"a":1}"#, r#"{"a":2}"#]),
+    ] {
+        let outcome = unsettled(text, &Default::default());
+        assert_eq!(
+            (outcome.status, candidates(&outcome)),
+            (Status::Ambiguous, readings.iter().map(|&json| json.into()).collect())
+        );
+    }
+}
+
+#[test]
+fn a_guess_is_offered_only_when_asked_for() {
+    let schema =
+        Schema::compile(r#"{"properties": {"a": {}, "unit": {"enum": ["m", "ft"]}}, "required": ["unit"]}"#)
+            .unwrap();
+    assert_eq!(unsettled(r#"{"a": 1}"#, &(&schema).into()).status, Status::Unresolved);
+    let guess = unsettled(r#"{"a": 1}"#, &RecoverOptions { allow_guesses: true, ..(&schema).into() });
+    assert_eq!((guess.status, candidates(&guess)), (Status::BestGuess, vec![r#"{"a":1,"unit":"m"}"#.into()]));
+}
+
+#[test]
+fn exact_makes_no_repair_and_running_out_says_so() {
+    let with = |effort| RecoverOptions { effort, ..Default::default() };
+    assert_eq!(
+        unsettled("[1,]", &with(Effort::Exact)).to_string(),
+        "expected a value, found ']' (line 1, column 4)"
+    );
+    assert_eq!(recover(" [1] ", &with(Effort::Exact)).unwrap().json(), Some("[1]"));
+    let repeats = format!(
+        "{{{} \"b\": \"{}\",}}",
+        (0..8).map(|n| format!("\"a\": {n},")).collect::<String>(),
+        "x".repeat(10_000)
+    );
+    assert_eq!(unsettled(&repeats, &with(Effort::Quick)).errors[0].keyword, "effort");
+    assert_eq!(unsettled(&repeats, &with(Effort::Standard)).status, Status::Ambiguous);
+}
+
+#[test]
+fn nesting_works_up_to_the_limit_and_is_refused_beyond() {
+    let schema =
+        Schema::compile(r##"{"anyOf": [{"type": "integer"}, {"type": "array", "items": {"$ref": "#"}}]}"##)
+            .unwrap();
+    let nested = |depth: usize, core: &str| ["[".repeat(depth), core.into(), "]".repeat(depth)].concat();
+    assert_eq!(recover(&nested(256, "'7',"), &(&schema).into()).unwrap().json(), Some(&*nested(256, "7")));
+    for text in [nested(257, "7"), "[".repeat(100_000), "{a:".repeat(100_000)] {
+        assert_eq!(recover(&text, &Default::default()).unwrap_err().code(), ErrorCode::NestingTooDeep);
+    }
+}
+
+/// Applies a stream's changes as a host does.
+#[derive(Default)]
+struct Partial {
+    root: Value,
+    /// The pointers of the open containers and of the last value.
+    path: Vec<String>,
+}
+
+impl Partial {
+    fn apply(&mut self, change: Change) {
+        let (depth, key, json, replaces) = match change {
+            Change::Put { depth, key, json, replaces } => {
+                (depth, key, serde_json::from_str(&json).unwrap_or(Value::Null), replaces)
+            }
+            Change::Append(more) => {
+                if let Some(Value::String(text)) = self.root.pointer_mut(&self.path.concat()) {
+                    *text += &more;
+                }
+                return;
+            }
+        };
+        self.path.truncate(depth);
+        let step = match self.root.pointer_mut(&self.path.concat()).filter(|_| depth > 0) {
+            Some(Value::Array(items)) => {
+                items.truncate(items.len() - usize::from(replaces && !items.is_empty()));
+                items.push(json);
+                format!("/{}", items.len() - 1)
+            }
+            Some(Value::Object(members)) => {
+                let key: String = serde_json::from_str(&key.expect("a member has a key")).unwrap_or_default();
+                members.insert(key.clone(), json);
+                format!("/{}", key.replace('~', "~0").replace('/', "~1"))
+            }
+            parent => {
+                assert!(depth == 0, "nothing is open at depth {depth}: {parent:?}");
+                self.root = json;
+                String::new()
+            }
+        };
+        self.path.push(step);
+    }
+}
+
+fn stream(text: &str, options: &RecoverOptions<'_>, random: &mut Random) -> (Value, Recovery<'static>) {
+    let (mut stream, mut partial, mut rest) = (RecoveryStream::new(options), Partial::default(), text);
+    while !rest.is_empty() {
+        let chunk;
+        (chunk, rest) = rest.split_at(rest.ceil_char_boundary((1 + random.below(9)).min(rest.len())));
+        stream.push(chunk).unwrap().into_iter().for_each(|change| partial.apply(change));
+    }
+    (partial.root, stream.end().unwrap().into_owned())
+}
+
+#[test]
+fn the_partial_value_follows_each_piece() {
+    let (mut stream, mut partial) = (RecoveryStream::new(&Default::default()), Partial::default());
+    for (piece, value) in [
+        ("<think>{\"no\": 1}</think>See [1]: ", Value::Null),
+        ("{\"a\": [1", json!({"a": [1]})),
+        ("2, 'x\\", json!({"a": [12, "x"]})),
+        ("ny'], b: tr", json!({"a": [12, "x\ny"]})),
+        ("ue} Done.", json!({"a": [12, "x\ny"], "b": true})),
+    ] {
+        stream.push(piece).unwrap().into_iter().for_each(|change| partial.apply(change));
+        assert_eq!(partial.root, value, "after {piece}");
+    }
+}
+
+#[test]
+fn the_partial_value_ends_as_the_whole_text_reads() {
+    let mut random = Random::new(5);
+    let mut differing = Vec::new();
+    for call in crate::real_calls::load().unwrap_or_default() {
+        let damaged = (0..3)
+            .map(|_| damage(call.arguments(), call.field("schema"), &mut random).text)
+            .collect::<Vec<_>>();
+        for text in damaged.into_iter().chain([call.arguments().to_json()]) {
+            let (partial, recovery) = stream(&text, &Default::default(), &mut random);
+            if recovery.json().is_some_and(|json| serde_json::from_str::<Value>(json).unwrap() != partial) {
+                differing.push(format!("{text:?}\n  showed {partial}"));
+            }
+        }
+    }
+    assert!(
+        differing.is_empty(),
+        "{}\n{} differ",
+        differing[..differing.len().min(8)].join("\n"),
+        differing.len()
+    );
+}
+
+#[test]
+fn any_chunking_ends_in_the_whole_text_result() {
+    check_all("recovery", |case| {
+        let schema = case.get("schema").map(|schema| Schema::compile(&schema.to_json()).unwrap());
+        let (input, options) = (
+            case.get("input").unwrap().text(),
+            RecoverOptions { schema: schema.as_ref(), ..Default::default() },
+        );
+        let mut random = Random::new(input.len() as u64);
+        (0..crate::cases::rounds(20)).try_for_each(|round| {
+            let text = if round == 0 { input.to_string() } else { mangle(&input, &mut random) };
+            let streamed = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+                stream(&text, &options, &mut random).1
+            }));
+            if streamed.is_ok_and(|streamed| streamed == recover(&text, &options).unwrap()) {
+                Ok(())
+            } else {
+                Err(format!("on {text:?}"))
+            }
+        })
+    });
+}
