@@ -22,7 +22,8 @@ fn each_folded(name: &str, mut visit: impl FnMut(char)) {
     let name = if name.is_ascii() {
         name.trim_ascii()
     } else {
-        normalized = name.nfkc().flat_map(char::to_lowercase).collect();
+        // NFKC would add 45 KB of tables for little more than the full-width forms.
+        normalized = name.nfd().map(narrow).flat_map(char::to_lowercase).collect();
         normalized.trim()
     };
     let bytes = name.as_bytes();
@@ -41,6 +42,16 @@ fn each_folded(name: &str, mut visit: impl FnMut(char)) {
         if counts || all_symbols {
             visit(character.to_ascii_lowercase());
         }
+    }
+}
+
+/// The ASCII twin of a full-width character.
+pub(crate) fn narrow(character: char) -> char {
+    match character {
+        '！'..='～' => char::from_u32(character as u32 - 0xfee0).unwrap_or(character),
+        '\u{3000}' | '\u{a0}' => ' ',
+        '−' | '‐' | '‑' | '–' => '-',
+        _ => character,
     }
 }
 

@@ -4,7 +4,7 @@ mod fold;
 mod slip;
 mod words;
 
-pub(crate) use fold::{FoldedNames, fold, same_name};
+pub(crate) use fold::{FoldedNames, fold, narrow, same_name};
 pub(crate) use slip::slip;
 
 /// The outcome of looking for a name among others.

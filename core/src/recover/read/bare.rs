@@ -7,6 +7,7 @@ use super::follow::Follow;
 use super::token::Token;
 use super::{Reader, Stop, TextEnd, Unfinished, quote};
 use crate::json::{Kind, NodeId, scan};
+use crate::matching::narrow;
 use crate::recover::doubt::Doubt;
 use crate::recover::receipt::Rule;
 
@@ -272,11 +273,6 @@ pub(crate) fn loose_number(word: &str) -> Option<Cow<'_, str>> {
     {
         return None;
     }
-    let narrow = |c: char| match c {
-        '０'..='９' | '．' | '－' => char::from_u32(c as u32 - 0xfee0).unwrap_or(c),
-        '−' => '-',
-        _ => c,
-    };
     let plain: String = word.chars().filter(|&c| c != '_').map(narrow).collect();
     let (sign, digits) = plain
         .strip_prefix('-')
