@@ -35,7 +35,7 @@ impl NodeId {
     /// Index 0 holds no value, so that it can end a list.
     const NONE: Self = Self(0);
 
-    #[inline]
+    #[inline(always)]
     fn some(self) -> Option<Self> {
         (self != Self::NONE).then_some(self)
     }
@@ -60,12 +60,12 @@ const QUOTE_SHIFT: u32 = 4;
 const LINK_SHIFT: u32 = 6;
 
 impl Node {
-    #[inline]
+    #[inline(always)]
     fn new(span: Range<usize>, bits: u32) -> Self {
         Self { start: span.start as u32, end: span.end as u32, next: NodeId::NONE, bits }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn kind(&self) -> Kind {
         match self.bits & KIND_MASK {
             0 => Kind::Null,
@@ -77,27 +77,27 @@ impl Node {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_escaped(&self) -> bool {
         self.bits & ESCAPED != 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn span(&self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn next(&self) -> Option<NodeId> {
         self.next.some()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn first_child(&self) -> Option<NodeId> {
         NodeId(self.bits >> LINK_SHIFT).some()
     }
 
-    #[inline]
+    #[inline(always)]
     fn set_link(&mut self, link: u32) {
         self.bits = self.bits & ((1 << LINK_SHIFT) - 1) | link << LINK_SHIFT;
     }
@@ -125,7 +125,7 @@ impl<'a> Document<'a> {
     /// A document with no values yet, whose nodes will point into `source`.
     pub(crate) fn over(source: &'a str) -> Self {
         // Enough for a small text at once; a large one may be a single string, so it grows on demand.
-        Self::with_room(source, (source.len() / 6).min(1024))
+        Self::with_room(source, (source.len() / 6).min(128))
     }
 
     /// As [`Self::over`], for a few values in a source that may be long.
@@ -146,7 +146,7 @@ impl<'a> Document<'a> {
     }
 
     /// The outermost value.
-    #[inline]
+    #[inline(always)]
     pub fn root(&self) -> Value<'_> {
         self.value(self.root)
     }
@@ -161,23 +161,23 @@ impl<'a> Document<'a> {
         Document { source: Cow::Owned(self.source.into_owned()), ..self }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn value(&self, id: NodeId) -> Value<'_> {
         Value::new(self, id)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn node(&self, id: NodeId) -> &Node {
         &self.nodes[id.0 as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     fn node_mut(&mut self, id: NodeId) -> &mut Node {
         &mut self.nodes[id.0 as usize]
     }
 
     /// The text that holds a scalar's JSON spelling, without quotes, and where in it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn spelling(&self, node: &Node) -> (&str, Range<usize>) {
         match (node.bits >> LINK_SHIFT) as usize {
             0 => {
@@ -195,20 +195,32 @@ impl<'a> Document<'a> {
         self.root = id;
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, node: Node) -> NodeId {
+        if self.nodes.len() == self.nodes.capacity() {
+            self.grow(node.start as usize);
+        }
         self.nodes.push(node);
         NodeId(self.nodes.len() as u32 - 1)
     }
 
+    /// Makes room for as many nodes as the rest of the source will take at the rate so far. Doubling would
+    /// leave a trail of freed buffers, which WebAssembly never gives back.
+    #[cold]
+    fn grow(&mut self, reached: usize) {
+        let (count, unread) = (self.nodes.len(), self.source.len().saturating_sub(reached));
+        let expected = (count as u64 * unread as u64 / reached.max(1) as u64) as usize;
+        self.nodes.reserve_exact(expected.min(count.saturating_mul(256)) + count / 4 + 16);
+    }
+
     /// Adds a number or a literal that the source spells as JSON does, or an empty container.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn add(&mut self, kind: Kind, span: Range<usize>) -> NodeId {
         self.push(Node::new(span, kind as u32))
     }
 
     /// Adds a string that the source spells as JSON does, between quotes of up to three bytes each.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn add_string(&mut self, span: Range<usize>, quote_width: usize, escaped: bool) -> NodeId {
         let escaped = if escaped { ESCAPED } else { 0 };
         self.push(Node::new(span, Kind::String as u32 | escaped | (quote_width as u32) << QUOTE_SHIFT))
@@ -230,14 +242,14 @@ impl<'a> Document<'a> {
     }
 
     /// Starts a container's list of children afresh.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn refill(&mut self, parent: NodeId) -> Children {
         self.node_mut(parent).set_link(0);
         Children { parent, last: NodeId::NONE }
     }
 
     /// Makes `child` the last child so far.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn attach(&mut self, children: &mut Children, child: NodeId) {
         match children.last.some() {
             Some(last) => self.node_mut(last).next = child,
@@ -248,7 +260,7 @@ impl<'a> Document<'a> {
     }
 
     /// Changes what a node is, and keeps its spelling or its children.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set_kind(&mut self, id: NodeId, kind: Kind) {
         let node = self.node_mut(id);
         node.bits = node.bits & !KIND_MASK | kind as u32;
@@ -282,7 +294,7 @@ impl<'a> Document<'a> {
         self.nodes.len() - 1
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set_end(&mut self, id: NodeId, end: usize) {
         self.node_mut(id).end = end as u32;
     }

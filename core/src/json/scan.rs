@@ -2,14 +2,16 @@
 
 use wide::u8x16;
 
+use super::Kind;
+
 /// The offset of the first quote, backslash or control character from `at` on, or the length.
-#[inline]
+#[inline(always)]
 pub(crate) fn plain_end(bytes: &[u8], at: usize) -> usize {
     plain_end_or(bytes, at, b'"')
 }
 
 /// As [`plain_end`], but stops at `other` too.
-#[inline]
+#[inline(always)]
 pub(crate) fn plain_end_or(bytes: &[u8], mut at: usize, other: u8) -> usize {
     while let Some(block) = bytes.get(at..).and_then(<[u8]>::first_chunk::<16>) {
         let block = u8x16::from_array(*block);
@@ -28,15 +30,15 @@ pub(crate) fn plain_end_or(bytes: &[u8], mut at: usize, other: u8) -> usize {
 }
 
 /// The offset of the first byte from `at` on that is not JSON's white space.
-#[inline]
+#[inline(always)]
 pub(crate) fn space_end(bytes: &[u8], mut at: usize) -> usize {
-    while let Some(b' ' | b'\n' | b'\r' | b'\t') = bytes.get(at) {
+    while bytes.get(at).is_some_and(|&byte| byte <= b' ' && matches!(byte, b' ' | b'\n' | b'\r' | b'\t')) {
         at += 1;
     }
     at
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn digits_end(bytes: &[u8], mut at: usize) -> usize {
     while bytes.get(at).is_some_and(u8::is_ascii_digit) {
         at += 1;
@@ -45,7 +47,7 @@ pub(crate) fn digits_end(bytes: &[u8], mut at: usize) -> usize {
 }
 
 /// The end of the number that starts at `at`, or else the offset where a digit is missing.
-#[inline]
+#[inline(always)]
 pub(crate) fn number_end(bytes: &[u8], mut at: usize) -> Result<usize, usize> {
     let some_digits = |at| Some(digits_end(bytes, at)).filter(|&end| end > at).ok_or(at);
     at += usize::from(bytes.get(at) == Some(&b'-'));
@@ -59,13 +61,24 @@ pub(crate) fn number_end(bytes: &[u8], mut at: usize) -> Result<usize, usize> {
     Ok(at)
 }
 
+/// The number or literal at `at`, and where it ends.
+#[inline(always)]
+pub(crate) fn unquoted_scalar(bytes: &[u8], at: usize) -> Option<(Kind, usize)> {
+    match bytes.get(at..)? {
+        [b't', b'r', b'u', b'e', ..] => Some((Kind::Boolean, at + 4)),
+        [b'f', b'a', b'l', b's', b'e', ..] => Some((Kind::Boolean, at + 5)),
+        [b'n', b'u', b'l', b'l', ..] => Some((Kind::Null, at + 4)),
+        _ => number_end(bytes, at).ok().map(|end| (Kind::Number, end)),
+    }
+}
+
 /// Whether all of `text` is one JSON number.
 pub(crate) fn is_number(text: &str) -> bool {
     number_end(text.as_bytes(), 0) == Ok(text.len())
 }
 
 /// The length of the escape whose backslash is at `at`, if JSON allows it.
-#[inline]
+#[inline(always)]
 pub(crate) fn escape_len(bytes: &[u8], at: usize) -> Option<usize> {
     match bytes.get(at + 1)? {
         b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't' => Some(2),

@@ -16,12 +16,12 @@ pub struct Value<'a> {
 }
 
 impl<'a> Value<'a> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(document: &'a Document<'a>, id: NodeId) -> Self {
         Self { document, node: document.node(id), id }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn id(self) -> NodeId {
         self.id
     }
@@ -32,19 +32,19 @@ impl<'a> Value<'a> {
     }
 
     /// The type of the value.
-    #[inline]
+    #[inline(always)]
     pub fn kind(self) -> Kind {
         self.node.kind()
     }
 
     /// The bytes of the source that the value came from.
-    #[inline]
+    #[inline(always)]
     pub fn span(self) -> Range<usize> {
         self.node.span()
     }
 
     /// A scalar as JSON spells it, without a string's quotes. Empty for an array or an object.
-    #[inline]
+    #[inline(always)]
     pub fn spelling(self) -> &'a str {
         if self.is_container() {
             return "";
@@ -54,64 +54,64 @@ impl<'a> Value<'a> {
     }
 
     /// The text that holds a scalar's spelling, and where in it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn spelling_in(self) -> (&'a str, Range<usize>) {
         self.document.spelling(self.node)
     }
 
     /// The bytes of a scalar's spelling. For a string that is not [escaped](Self::is_escaped) they are
     /// its text, which makes this the quickest way to compare a key.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn spelling_bytes(self) -> &'a [u8] {
         let (text, range) = self.spelling_in();
         &text.as_bytes()[range]
     }
 
     /// Whether a string's spelling holds a backslash.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_escaped(self) -> bool {
         self.node.is_escaped()
     }
 
     /// Whether this is an array or an object.
-    #[inline]
+    #[inline(always)]
     pub fn is_container(self) -> bool {
         self.kind() >= Kind::Array
     }
 
     /// The value of `true` or `false`.
-    #[inline]
+    #[inline(always)]
     pub fn as_bool(self) -> Option<bool> {
         (self.kind() == Kind::Boolean).then(|| self.spelling_bytes().len() == "true".len())
     }
 
     /// The digits of a number, as they were written.
-    #[inline]
+    #[inline(always)]
     pub fn as_number(self) -> Option<&'a str> {
         (self.kind() == Kind::Number).then(|| self.spelling())
     }
 
     /// The text of a string.
-    #[inline]
+    #[inline(always)]
     pub fn as_str(self) -> Option<Cow<'a, str>> {
         (self.kind() == Kind::String).then(|| self.text())
     }
 
     /// The text of a string or a key, or the spelling of another scalar. An escaped lone surrogate,
     /// which a `str` cannot hold, reads as U+FFFD here but is written out as it came.
-    #[inline]
+    #[inline(always)]
     pub fn text(self) -> Cow<'a, str> {
         if self.is_escaped() { string::unescape(self.spelling()).into() } else { self.spelling().into() }
     }
 
     /// The items of an array. Any other value has none.
-    #[inline]
+    #[inline(always)]
     pub fn items(self) -> Items<'a> {
         self.children_if(Kind::Array)
     }
 
     /// The keys and values of an object, in order and with repeated keys. Any other value has none.
-    #[inline]
+    #[inline(always)]
     pub fn members(self) -> Members<'a> {
         Members(self.children_if(Kind::Object))
     }
@@ -121,7 +121,7 @@ impl<'a> Value<'a> {
         self.members().filter(|(name, _)| name.text() == key).last().map(|(_, value)| value)
     }
 
-    #[inline]
+    #[inline(always)]
     fn children_if(self, kind: Kind) -> Items<'a> {
         Items { document: self.document, next: self.node.first_child().filter(|_| self.kind() == kind) }
     }
@@ -143,7 +143,7 @@ pub struct Items<'a> {
 impl<'a> Iterator for Items<'a> {
     type Item = Value<'a>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Value<'a>> {
         let item = self.document.value(self.next?);
         self.next = item.node.next();
@@ -158,7 +158,7 @@ pub struct Members<'a>(Items<'a>);
 impl<'a> Iterator for Members<'a> {
     type Item = (Value<'a>, Value<'a>);
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         Some((self.0.next()?, self.0.next()?))
     }

@@ -39,7 +39,7 @@ impl<'a> Fence<'a> {
 
     /// Whether the fence says that it holds JSON, or says nothing.
     pub(crate) fn holds_json(&self) -> bool {
-        self.info.is_empty() || self.info.to_ascii_lowercase().contains("json")
+        self.info.is_empty() || self.info.as_bytes().windows(4).any(|part| part.eq_ignore_ascii_case(b"json"))
     }
 
     /// The fence that closes this one at the start of a line, from `from` on, and where it starts.

@@ -201,11 +201,12 @@ impl<'a, 'o> Judge<'a, 'o> {
         may_invent: bool,
     ) -> Result<Attempt<'a>> {
         if !framing.is_empty() {
-            draft.log.absorb(framing.clone());
+            draft.log.absorb(framing);
         }
         let is_intact = draft.log.is_empty();
         review_escapes(self.text, draft.span.clone(), &mut draft.document, leaning, &mut draft.log);
-        if is_intact && self.care == Care::Answer && self.fits(&draft)? {
+        let (is_valid, is_covered) = self.check(&draft)?;
+        if is_valid && (is_covered || is_intact && self.care == Care::Answer) {
             return Ok(Attempt { draft, is_valid: true, objection: None });
         }
         duplicates::settle_all(&mut draft.document, leaning, &mut draft.log);
@@ -220,10 +221,15 @@ impl<'a, 'o> Judge<'a, 'o> {
     }
 
     fn fits(&self, draft: &Draft<'_>) -> Result<bool> {
-        let Some(schema) = self.compiled() else { return Ok(true) };
+        self.check(draft).map(|(is_valid, _)| is_valid)
+    }
+
+    /// Whether a draft fits the schema, and whether the schema accounts for every key in it.
+    fn check(&self, draft: &Draft<'_>) -> Result<(bool, bool)> {
+        let Some(schema) = self.compiled() else { return Ok((true, false)) };
         let mut validator = Validator::new(schema);
         let is_valid = validator.is_valid(schema.root, draft.document.root());
-        validator.finish().map(|()| is_valid)
+        validator.finish().map(|()| (is_valid, validator.has_covered(draft.document.node_count())))
     }
 
     fn reading(&self, draft: Draft<'a>) -> Reading<'a> {

@@ -255,7 +255,8 @@ impl<'a> Locator<'a, '_, '_> {
             return Ok(true);
         }
         // A draft in reasoning may have run on over the reasoning's end.
-        let ran_on = draft.cut.is_some() || draft.log.count(&[Rule::InnerQuote, Rule::MissingQuote]) > 0;
+        let ran_on = draft.cut.is_some()
+            || draft.log.count(&[Rule::InnerQuote, Rule::MissingQuote, Rule::ControlCharacter]) > 0;
         if ran_on
             && self.reasoning.is_empty()
             && span.start > self.start

@@ -76,6 +76,9 @@ pub(super) fn rank(
     fence: Option<(usize, &Fence<'_>)>,
     previous: Option<Rank>,
 ) -> Rank {
+    if fence.is_some_and(|(at, fence)| at == 0 && fence.holds_json()) && previous.is_none() {
+        return Rank::Fenced;
+    }
     let before = &text[text.ceil_char_boundary(span.start.saturating_sub(INTRODUCTION_LEN))..span.start];
     let lead = before.rsplit('\n').next().unwrap_or_default().trim();
     let after =

@@ -102,8 +102,11 @@ impl Block {
 
 /// Whether a text holds a closer whose opener it does not hold.
 pub(crate) fn has_lone_closer(text: &str) -> bool {
-    let mut markers = memchr::memchr2_iter(b'<', b'[', text.as_bytes()).map(|at| &text[at..]);
-    markers
-        .find(|rest| opening(rest).is_some() || lone_closer_len(rest).is_some())
-        .is_some_and(|rest| opening(rest).is_none())
+    let is_closer = |at: usize| lone_closer_len(&text[at - 1..]).is_some();
+    let mut slashes = memchr::memchr_iter(b'/', text.as_bytes())
+        .filter(|&at| at > 0 && matches!(text.as_bytes()[at - 1], b'<' | b'['));
+    let has_opener = |end: usize| {
+        memchr::memchr2_iter(b'<', b'[', &text.as_bytes()[..end]).any(|at| opening(&text[at..]).is_some())
+    };
+    slashes.find(|&at| is_closer(at)).is_some_and(|closer| !has_opener(closer))
 }

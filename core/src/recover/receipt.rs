@@ -147,15 +147,22 @@ impl Log {
         let count = &mut self.counts[entry.rule as usize];
         *count += 1;
         if *count <= self.places_per_rule {
-            self.entries.reserve(8);
-            self.entries.push(entry);
+            self.keep(entry);
         }
     }
 
-    pub(crate) fn absorb(&mut self, other: Self) {
-        let totals: [u32; Rule::ALL.len()] =
-            std::array::from_fn(|rule| self.counts[rule] + other.counts[rule]);
-        other.entries.into_iter().for_each(|entry| self.note_entry(entry));
+    #[inline(never)]
+    fn keep(&mut self, entry: Entry) {
+        if self.entries.is_empty() {
+            self.entries.reserve(12);
+        }
+        self.entries.push(entry);
+    }
+
+    pub(crate) fn absorb(&mut self, other: &Self) {
+        let mut totals = self.counts;
+        totals.iter_mut().zip(other.counts).for_each(|(total, count)| *total += count);
+        other.entries.iter().for_each(|entry| self.note_entry(entry.clone()));
         self.counts = totals;
     }
 
@@ -164,7 +171,7 @@ impl Log {
         for entry in &mut other.entries {
             (entry.span, entry.key) = (span.clone(), None);
         }
-        self.absorb(other);
+        self.absorb(&other);
     }
 
     pub(crate) fn count(&self, rules: &[Rule]) -> u32 {
@@ -182,48 +189,78 @@ impl Log {
     /// The receipt for the repaired value, with the rules in the order of their first place.
     pub(crate) fn receipt(mut self, root: Value<'_>) -> Vec<Repair> {
         self.entries.sort_by_key(|entry| entry.span.start);
-        let mut paths = vec![String::new(); self.entries.len()];
-        name_places(root, &self.entries, &mut paths, &mut String::new());
-        let mut repairs: Vec<Repair> = Vec::new();
-        for (Entry { rule, span, key }, mut path) in self.entries.into_iter().zip(paths) {
-            if let Some(key) = key {
-                pointer::push_key(&mut path, &root.relative(key).text());
-            }
-            let place = Place { start: span.start, end: span.end, path };
-            match repairs.iter_mut().find(|repair| repair.rule == rule) {
-                Some(repair) => repair.places.push(place),
-                None => {
-                    let count = self.counts[rule as usize] as usize;
-                    repairs.push(Repair { rule, count, lossy: rule.is_lossy(), places: vec![place] });
-                }
-            }
-        }
-        repairs
+        let rules = self.counts.iter().filter(|&&count| count > 0).count();
+        let mut receipt =
+            Receipt { log: &self, repairs: Vec::with_capacity(rules), next: 0, path: String::new() };
+        receipt.walk(root, usize::MAX);
+        receipt.repairs
     }
 }
 
-/// Gives each entry the path of the innermost value that holds its span, in one walk.
-fn name_places(value: Value<'_>, entries: &[Entry], paths: &mut [String], path: &mut String) {
-    paths.iter_mut().for_each(|slot| slot.clone_from(path));
-    let last_start = entries.last().map_or(0, |entry| entry.span.start);
-    let members = value.members().map(|(key, child)| (Some(key), child));
-    for (index, (key, child)) in members.chain(value.items().map(|child| (None, child))).enumerate() {
-        let span = key.unwrap_or(child).span().start..child.span().end;
-        if span.start > last_start && key.is_none() {
-            break;
-        }
-        let from = entries.partition_point(|entry| entry.span.start < span.start);
-        let inside = |entry: &&Entry| entry.span.start < span.end && entry.span.end <= span.end;
-        let to = from + entries[from..].iter().take_while(inside).count();
-        // What a repair made of a single value shares its span, and has no places of its own.
-        if from < to && span != value.span() {
-            let parent_len = path.len();
-            match key {
-                Some(key) => pointer::push_key(path, &key.text()),
-                None => pointer::push_index(path, index),
+/// One walk of the value beside the entries, which gives each the path of the innermost value around it.
+struct Receipt<'l> {
+    log: &'l Log,
+    repairs: Vec<Repair>,
+    next: usize,
+    path: String,
+}
+
+impl Receipt<'_> {
+    /// The next entry, if it lies before `end`.
+    fn peek(&self, end: usize) -> Option<&Range<usize>> {
+        self.log
+            .entries
+            .get(self.next)
+            .map(|entry| &entry.span)
+            .filter(|span| span.start < end && span.end <= end)
+    }
+
+    fn walk(&mut self, value: Value<'_>, end: usize) {
+        let members = value.members().map(|(key, child)| (Some(key), child));
+        for (index, (key, child)) in members.chain(value.items().map(|child| (None, child))).enumerate() {
+            let span = key.unwrap_or(child).span().start..child.span().end;
+            // What a repair made of a single value shares its span, and has no places of its own.
+            if span == value.span() {
+                continue;
             }
-            name_places(child, &entries[from..to], &mut paths[from..to], path);
-            path.truncate(parent_len);
+            while self
+                .peek(end)
+                .is_some_and(|next| next.start < span.start || next.start < span.end && next.end > span.end)
+            {
+                self.place(value);
+            }
+            if self.peek(end).is_none() {
+                return;
+            }
+            if self.peek(span.end).is_some() {
+                let parent_len = self.path.len();
+                self.path.reserve(64_usize.saturating_sub(parent_len));
+                match key {
+                    Some(key) => pointer::push_key(&mut self.path, &key.text()),
+                    None => pointer::push_index(&mut self.path, index),
+                }
+                self.walk(child, span.end);
+                self.path.truncate(parent_len);
+            }
         }
+        while self.peek(end).is_some() {
+            self.place(value);
+        }
+    }
+
+    fn place(&mut self, value: Value<'_>) {
+        let Entry { rule, ref span, key } = self.log.entries[self.next];
+        self.next += 1;
+        let mut path = self.path.clone();
+        if let Some(key) = key {
+            pointer::push_key(&mut path, &value.relative(key).text());
+        }
+        let at = self.repairs.iter().position(|repair| repair.rule == rule).unwrap_or_else(|| {
+            let count = self.log.counts[rule as usize];
+            let places = Vec::with_capacity(count.min(self.log.places_per_rule) as usize);
+            self.repairs.push(Repair { rule, count: count as usize, lossy: rule.is_lossy(), places });
+            self.repairs.len() - 1
+        });
+        self.repairs[at].places.push(Place { start: span.start, end: span.end, path });
     }
 }

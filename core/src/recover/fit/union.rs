@@ -137,7 +137,7 @@ impl<'p> Fitter<'_, 'p> {
             let Trial { copy, log, .. } =
                 trials.swap_remove(self.leaning.choose(Doubt::Branch, trials.len()));
             self.document.overwrite(id, copy);
-            self.log.absorb(log);
+            self.log.absorb(&log);
         }
     }
 

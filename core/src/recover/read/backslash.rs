@@ -69,8 +69,11 @@ impl<'a> Speller<'a> {
     ) -> Self {
         let is_script = is_code || matches!(opener, '\'' | '`');
         let inner = &text[content.clone()];
-        let mut habit = Habit::of(inner, is_script);
-        if !habit.is_unescaped && inner.contains('\\') {
+        // Most strings have only the commonest escapes, and so nothing to judge.
+        let is_usual = |at: usize| matches!(inner.as_bytes().get(at + 1), Some(b'n' | b'"' | b't' | b'r'));
+        let is_plain = backslashes(inner).all(is_usual) && !starts_with_drive(inner);
+        let mut habit = if is_plain { Habit::default() } else { Habit::of(inner, is_script) };
+        if !habit.is_unescaped && !is_plain {
             let has_shown_habit = log.count(&[Rule::Backslash]) > 0;
             habit.is_unescaped = is_drive_path(inner)
                 || has_lookalike(inner) && (has_shown_habit || leaning.departs(Doubt::Escape));
@@ -97,6 +100,12 @@ impl<'a> Speller<'a> {
             at = stop + 1;
             match text.as_bytes().get(stop) {
                 None => return,
+                Some(b'\\')
+                    if !self.habit.is_unescaped && matches!(text.as_bytes().get(at), Some(b'n' | b'"')) =>
+                {
+                    at += 1;
+                    out.push_str(&text[stop..at]);
+                }
                 Some(b'\\') => at = stop + self.spell_backslash(&text[stop..], stop, out),
                 Some(&byte) => {
                     string::escape_byte(byte, out);

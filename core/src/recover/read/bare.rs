@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::follow::Follow;
-use super::token::Token;
+use super::plain::token_plainly_ends;
+use super::token::{Token, is_word_character};
 use super::{Reader, Stop, TextEnd, Unfinished, quote};
 use crate::json::{Kind, NodeId, scan};
 use crate::matching::narrow;
@@ -15,31 +16,16 @@ impl Reader<'_, '_> {
     #[inline(always)]
     pub(super) fn bare_value(&mut self) -> Result<NodeId, Stop> {
         let start = self.state.at;
-        let strict = match self.bytes[start..] {
-            [b't', b'r', b'u', b'e', ..] => Some((Kind::Boolean, start + 4)),
-            [b'f', b'a', b'l', b's', b'e', ..] => Some((Kind::Boolean, start + 5)),
-            [b'n', b'u', b'l', b'l', ..] => Some((Kind::Null, start + 4)),
-            _ => scan::number_end(self.bytes, start).ok().map(|end| (Kind::Number, end)),
-        };
-        match strict {
-            Some((kind, end)) if self.plainly_ends_token(end) => {
-                self.state.at = end;
-                Ok(self.document.add(kind, start..end))
-            }
-            _ => self.odd_bare_value(),
+        let is_whole = |end: usize| token_plainly_ends(self.bytes, end, self.state.key.is_some());
+        if let Some((kind, end)) = scan::unquoted_scalar(self.bytes, start).filter(|&(_, end)| is_whole(end))
+        {
+            self.state.at = end;
+            return Ok(self.document.add(kind, start..end));
         }
+        self.odd_bare_value()
     }
 
-    #[inline(always)]
-    fn plainly_ends_token(&self, end: usize) -> bool {
-        match self.bytes[end..] {
-            // In an object, `1,204,500` may be one number.
-            [b',', next, ..] => !next.is_ascii_digit() || self.state.key.is_none(),
-            [b'}' | b']' | b'\n' | b'\r', ..] => true,
-            _ => false,
-        }
-    }
-
+    #[inline(never)]
     fn odd_bare_value(&mut self) -> Result<NodeId, Stop> {
         let start = self.state.at;
         let rest = &self.text[start..];
@@ -53,7 +39,8 @@ impl Reader<'_, '_> {
             .or_else(|| Some((Kind::Number, loose_number(word)?)))
         {
             let is_grouped = kind == Kind::Number && matches!(self.bytes[end..], [b',', b'0'..=b'9', ..]);
-            let follow = match self.follows(end) {
+            let is_plain = token_plainly_ends(self.bytes, end, self.state.key.is_some());
+            let follow = match if is_plain { Follow::Item } else { self.follows(end) } {
                 Follow::Cut if is_grouped && !self.is_pending() && self.state.key.is_some() => {
                     Follow::Nonsense
                 }
@@ -188,7 +175,7 @@ impl Reader<'_, '_> {
             let at = start + offset;
             let ends = match (character, self.token(at)) {
                 ('\n' | '\r', _) => true,
-                _ if character.is_alphanumeric() => false,
+                _ if is_word_character(character) => false,
                 (_, Token::Open(_)) => {
                     depth += 1;
                     false
@@ -241,7 +228,7 @@ impl Reader<'_, '_> {
 
 /// Up to the first space or punctuation that can follow a value.
 fn first_word(text: &str) -> &str {
-    let is_part = |c: char| c.is_alphanumeric() || "+-._−．－".contains(c);
+    let is_part = |c: char| matches!(c, '+' | '-' | '.' | '_' | '−' | '．' | '－') || is_word_character(c);
     &text[..text.find(|c| !is_part(c)).unwrap_or(text.len())]
 }
 
@@ -336,7 +323,7 @@ fn reads_as_text(text: &str) -> bool {
             || text.ends_with(['-', 'e', 'E']) && text.len() > 1);
     let is_code =
         text.contains("=>") || text.starts_with("function") && text.contains('(') || text.contains(" + ");
-    text.contains(char::is_alphanumeric)
+    text.contains(is_word_character)
         && !is_placeholder(text)
         && !is_arithmetic
         && !is_code

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::token::{Gap, Token};
+use super::token::{Gap, Token, is_word_character};
 use super::{Reader, TextEnd, bare};
 use crate::json::Kind;
 
@@ -31,6 +31,10 @@ impl Reader<'_, '_> {
         if let [b'#', next, ..] | [b'/', b'/' | b'*', next, ..] = &self.bytes[from..]
             && *next != b' '
         {
+            return Follow::Nonsense;
+        }
+        // The commonest inner quote opens a word.
+        if !self.state.has_bare_keys && self.bytes.get(from).is_some_and(u8::is_ascii_alphanumeric) {
             return Follow::Nonsense;
         }
         self.follows_gap(from)
@@ -102,7 +106,7 @@ impl Reader<'_, '_> {
         }
         if let Some(key) = self.key_ahead(gap.end) {
             let starts_as_name =
-                self.char_at(key.name.start).is_some_and(|c| c.is_alphanumeric() || "_$@".contains(c));
+                self.char_at(key.name.start).is_some_and(|c| is_word_character(c) || "_$@".contains(c));
             let is_apart = has_comma || self.has_line_break(gap);
             let is_declared = || self.guide(depth).declares(&self.text[key.name.clone()]);
             let fits = match (key.is_quoted, key.has_colon) {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::quote::{self, Quote};
-use super::token::Token;
+use super::token::{Token, is_word_character};
 use super::{Reader, Stop, bare};
 use crate::json::{Kind, NodeId, scan};
 use crate::recover::receipt::Rule;
@@ -38,7 +38,7 @@ impl Reader<'_, '_> {
             self.state.has_quotes = true;
             self.state.key = Some(self.document.add_string(start..close + 1, 1, false));
             self.state.at = close + 2;
-        } else {
+        } else if !self.plain_bare_key() {
             self.odd_key()?;
         }
         self.state.at = scan::space_end(self.bytes, self.state.at);
@@ -48,6 +48,26 @@ impl Reader<'_, '_> {
         }
     }
 
+    /// Reads an ASCII identifier with a colon and a space after it, if that is what stands here.
+    fn plain_bare_key(&mut self) -> bool {
+        let start = self.state.at;
+        let end = start
+            + self.bytes[start..]
+                .iter()
+                .take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_')
+                .count();
+        let is_key = end > start && self.bytes.get(end..end + 2) == Some(b": ");
+        if is_key {
+            if !self.setting.is_code && self.setting.raw_quote.is_none() {
+                self.log.note(Rule::MissingQuote, start..end);
+            }
+            self.state.key = Some(self.document.add_string(start..end, 0, false));
+            (self.state.at, self.state.has_bare_keys) = (end + 1, true);
+        }
+        is_key
+    }
+
+    #[inline(never)]
     fn odd_key(&mut self) -> Result<(), Stop> {
         let start = self.state.at;
         let key = self.key_within(start, usize::MAX).or_else(|| self.key_before_comma(start));
@@ -197,7 +217,7 @@ impl Reader<'_, '_> {
                     first_colon.get_or_insert(at);
                     None
                 }
-                _ if character.is_alphanumeric() => None,
+                _ if is_word_character(character) => None,
                 _ => (quote::is_closing_mark(character) || "」』»＇".contains(character))
                     .then(|| character.len_utf8()),
             };
@@ -212,7 +232,7 @@ impl Reader<'_, '_> {
                 None if reach == KEY_LOOKAHEAD
                     || !self
                         .char_at(at + closer_len)
-                        .is_some_and(|c| c.is_alphanumeric() || c == '"' || c == ' ') =>
+                        .is_some_and(|c| is_word_character(c) || c == '"' || c == ' ') =>
                 {
                     return None;
                 }
@@ -233,7 +253,7 @@ impl Reader<'_, '_> {
 
     /// A bare key is a few words, and may have kept its closing quote.
     fn bare_key(&self, start: usize, reach: usize) -> Option<KeyAhead> {
-        let is_name_part = |c: char| c.is_alphanumeric() || "_$@-./".contains(c);
+        let is_name_part = |c: char| is_word_character(c) || "_$@-./".contains(c);
         let (mut end, mut without_colon) = (start, None);
         for _ in 0..if reach == KEY_LOOKAHEAD { 3 } else { 6 } {
             let word_start = if end == start { start } else { end + 1 };

@@ -9,6 +9,7 @@ mod follow;
 mod key;
 mod nesting;
 mod partial;
+mod plain;
 mod quote;
 mod string;
 mod token;
@@ -204,6 +205,9 @@ impl<'a, 'p> Reader<'a, 'p> {
         let start = self.state.at;
         let mut outcome = self.begin(opening);
         while outcome.is_ok() && !self.state.frames.is_empty() {
+            if self.state.frames.len() > self.state.outer_frames {
+                self.pass_plain_entries();
+            }
             outcome = self.step();
         }
         if !self.budget.spend(self.state.at - start) {

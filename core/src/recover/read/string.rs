@@ -8,7 +8,9 @@ use std::ops::Range;
 
 use super::backslash::{self, Speller};
 use super::follow::Follow;
+use super::plain::string_plainly_ends;
 use super::quote::{self, Marks, Quote};
+use super::token::is_word_character;
 use super::{Reader, Stop, TextEnd, Unfinished};
 use crate::json::{Kind, NodeId, scan, string};
 use crate::recover::receipt::Rule;
@@ -64,15 +66,10 @@ impl Reader<'_, '_> {
         None
     }
 
-    /// The quick way to see that a string's first quote ends it.
     #[inline(always)]
     fn plainly_ends(&self, close: usize) -> bool {
-        let before = self.bytes[close - 1];
-        match self.bytes.get(close + 1..close + 4) {
-            Some([b',', ..]) if before.is_ascii_alphabetic() || !before.is_ascii() => true,
-            Some([b',', b'"' | b'\n', _] | [b',', b' ', b'"']) if before.is_ascii_digit() => true,
-            _ => matches!(self.follows(close + 1), Follow::Member(..) | Follow::Item | Follow::Done),
-        }
+        self.state.frames.last().is_some_and(|frame| string_plainly_ends(self.bytes, close, frame.closer))
+            || matches!(self.follows(close + 1), Follow::Member(..) | Follow::Item | Follow::Done)
     }
 
     pub(super) fn string(&mut self) -> Result<NodeId, Stop> {
@@ -215,6 +212,9 @@ impl Reader<'_, '_> {
     fn pass_backslash(&self, scan: &mut Scan, marks: Marks) -> Result<usize, Option<End>> {
         let at = scan.content.end;
         scan.has_escapes = true;
+        if let Some(b'n' | b'\\') = self.bytes.get(at + 1) {
+            return Ok(2);
+        }
         if self.is_pending() && backslash::is_cut_escape(&self.text[at..]) {
             return Err(None);
         }
@@ -252,7 +252,7 @@ impl Reader<'_, '_> {
         let here = End { content: at, resume: at + mark.len_utf8() };
         let before = self.char_before(at).filter(|_| at > scan.content.start);
         let after = self.char_at(here.resume);
-        let is_word = |c: Option<char>| c.is_some_and(char::is_alphanumeric);
+        let is_word = |c: Option<char>| c.is_some_and(is_word_character);
         if self.setting.is_code {
             return Some(Some(here));
         }
@@ -315,7 +315,7 @@ impl Reader<'_, '_> {
         content.ends_with("\\\"")
             || !is_string_prefix
                 && content
-                    .ends_with(|c: char| c.is_alphanumeric() || !c.is_ascii() || ".!?)]}%/_;".contains(c))
+                    .ends_with(|c: char| is_word_character(c) || !c.is_ascii() || ".!?)]}%/_;".contains(c))
     }
 
     /// Keeps a possible end as the fallback, or returns it if the schema makes it certain.
@@ -352,7 +352,11 @@ impl Reader<'_, '_> {
 
     /// The quote at `at` may open the next key or item, if this string has lost its closing quote.
     fn offer_lost_quote(&self, scan: &mut Scan, at: usize) {
-        if scan.fallback.is_some() {
+        let last =
+            self.text[scan.content.start..at].trim_end_matches([' ', '\t', '{', '[']).chars().next_back();
+        if scan.fallback.is_some()
+            || !last.is_some_and(|last| matches!(last, ',' | '，' | '\n') || quote::is_closing_mark(last))
+        {
             return;
         }
         let Some(end) = self.end_before_punctuation(scan, at) else { return };
@@ -408,7 +412,8 @@ impl Reader<'_, '_> {
     /// is taken for a piece of code; after it, it shows that the scan has left the string.
     fn count_brackets(&self, scan: &mut Scan, to: usize) -> isize {
         let floor = if scan.fallback.is_some() { isize::MIN } else { 0 };
-        for byte in self.bytes.get(scan.depth_counted_to..to).unwrap_or_default() {
+        let unread = self.bytes.get(scan.depth_counted_to..to).unwrap_or_default();
+        for byte in unread.iter().filter(|&&byte| matches!(byte | 0x20, b'{' | b'}')) {
             match byte {
                 b'{' | b'[' if scan.depth >= 0 => scan.depth += 1,
                 b'}' | b']' => scan.depth = floor.max(scan.depth - 1),

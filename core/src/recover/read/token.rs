@@ -241,6 +241,12 @@ impl Reader<'_, '_> {
     }
 }
 
+/// A letter or a digit. Chinese is tested first, since Unicode's tables are slow to search.
+#[inline]
+pub(super) fn is_word_character(character: char) -> bool {
+    matches!(character, '\u{4e00}'..='\u{9fff}') || character.is_alphanumeric()
+}
+
 /// A line comment ends at the line's end. On a last line it leaves the closing brackets that follow it.
 fn line_comment_len(rest: &str) -> usize {
     match rest.find('\n') {

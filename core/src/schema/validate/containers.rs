@@ -14,13 +14,15 @@ impl Validator<'_> {
     pub(super) fn members(&mut self, node: &Node, object: Value<'_>, mut seen: Seen<'_>) -> Flow {
         let properties = &node.properties;
         let mut present = Marks::default();
-        let (mut missing, mut hint) = (properties.required_count, 0);
+        let (mut missing, mut hint, mut covered) = (properties.required_count, 0, 0);
         for (position, (key, value)) in object.members().enumerate() {
             let mut evaluated = false;
             if let Some(index) = properties.find_key(key, hint) {
                 let property = &properties.list[index];
                 hint = index + 1;
-                missing -= usize::from(property.required && present.insert(index));
+                let is_new = present.insert(index);
+                missing -= usize::from(property.required && is_new);
+                covered += 2 * usize::from(is_new);
                 evaluated = property.declared;
                 if !self.plainly_fits(property.schema, value) {
                     self.member(node, "properties", property.schema, key, value)?;
@@ -38,6 +40,7 @@ impl Validator<'_> {
             }
             self.steps += 1;
         }
+        self.cover(covered);
         if missing == 0 { Ok(()) } else { self.fail_required(node, object, &present) }
     }
 
@@ -124,6 +127,7 @@ impl Validator<'_> {
             if !self.plainly_fits(id, item) {
                 self.item(node, if index < prefix.len() { "prefixItems" } else { "items" }, id, index, item)?;
             }
+            self.cover(1);
             self.steps += 1;
         }
         match node.rare.as_deref() {

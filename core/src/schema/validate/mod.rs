@@ -54,6 +54,9 @@ pub(crate) struct Validator<'s> {
     last_remembered: Option<NodeId>,
     /// Visits on behalf of the innermost `unevaluated*`, which a remembered verdict cannot stand in for.
     marking_visits: usize,
+    /// How many keys and values were reached through `properties` and `items`, each once. None after a
+    /// subschema that may visit a value twice.
+    covered: Option<usize>,
     explaining: bool,
     /// Each with the offset of its value.
     problems: Vec<(usize, Problem)>,
@@ -71,6 +74,7 @@ impl<'s> Validator<'s> {
             verdicts: None,
             last_remembered: None,
             marking_visits: 0,
+            covered: Some(0),
             explaining: false,
             problems: Vec::new(),
         }
@@ -107,6 +111,17 @@ impl<'s> Validator<'s> {
             }
         }
         problems
+    }
+
+    /// Whether the one check so far has met all of a document's nodes, with every key declared and none
+    /// repeated. Then no repair has anything to look at.
+    pub(crate) fn has_covered(&self, node_count: usize) -> bool {
+        self.covered.is_some_and(|inner| inner + 1 == node_count)
+    }
+
+    #[inline(always)]
+    fn cover(&mut self, nodes: usize) {
+        self.covered = self.covered.map(|covered| covered + nodes);
     }
 
     /// Whether a pattern of the schema matches somewhere in `text`.
@@ -167,6 +182,7 @@ impl<'s> Validator<'s> {
     #[inline(never)]
     fn branch_once(&mut self, id: SchemaId, value: Value<'_>) -> Flow {
         let node = &self.schema[id];
+        self.covered = None;
         if self.explaining {
             return if self.fits(id, value, None) { Ok(()) } else { self.branch(node, value, None) };
         }
