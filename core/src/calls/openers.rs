@@ -109,6 +109,7 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
     fn accept_unless_shown(&mut self, start: usize, sighting: Sighting<'a, 'c>) -> Step {
         let (text, line) = (self.context.text, self.state.line);
         let is_sound = sighting.flaw().is_none();
+        self.context.budget.spend((sighting.end - start) * if is_sound { 1 } else { 4 });
         // A draft in reasoning may have run on over the reasoning's end.
         if !is_sound
             && self.state.restarts == 0

@@ -53,6 +53,8 @@ pub(super) struct Progress {
     pub(super) reasoning: String,
     /// How often what had been taken for content turned out to be reasoning.
     pub(super) restarts: usize,
+    /// Where that last happened, in the text and in the reasoning.
+    last_restart: (usize, usize),
     pub(super) line: Line,
     /// The open fence's marker.
     fence: Option<String>,
@@ -110,6 +112,9 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
         self.begin()?;
         self.close_reasoning();
         while self.state.at < text.len() && self.error.is_none() {
+            if self.context.budget.is_spent() {
+                return self.give_up();
+            }
             if self.state.may_start_bare {
                 let at = self.context.space_end(self.state.at);
                 if text[self.state.at..at].contains('\n') {
@@ -135,6 +140,21 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
             }
         }
         Ok(())
+    }
+
+    /// The rest of the text may hold markup, so it is not passed off as content.
+    fn give_up(&mut self) -> std::result::Result<(), Wait> {
+        let (span, detail) =
+            (self.state.at..self.context.text.len(), self.context.judge(None).out_of_work().message);
+        let attempt = Attempt {
+            row: 0,
+            span: span.clone(),
+            name: None,
+            id: None,
+            mended: None,
+            arguments: Err(Flaw::malformed(detail)),
+        };
+        self.accept(span.start, Sighting { attempts: vec![attempt], end: span.end }).map(drop)
     }
 
     /// Harmony without its tokens starts `analysisThe user…`.
@@ -253,7 +273,10 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
             // The prompt held the opener, so all that came before was reasoning.
             self.attempts.clear();
             self.state.content.clear();
-            self.state.reasoning = reasoning::without_markers(&self.context.text[..at]);
+            let (from, kept) = self.state.last_restart;
+            self.state.reasoning.truncate(kept);
+            self.state.reasoning += &reasoning::without_markers(&self.context.text[from..at]);
+            self.state.last_restart = (at + len, self.state.reasoning.len());
             (self.state.sorted, self.state.block, self.state.line) = (at, None, Line::default());
             self.state.restarts += 1;
             self.pass_markup(at..at + len);

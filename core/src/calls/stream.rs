@@ -6,7 +6,7 @@ use super::scanner::{Progress, Scanner};
 use super::vet::{conclude, rejection};
 use super::{CallOptions, StopReason, Toolset, Turn, check_dialects, ids, scan_and_vet, vet_split_call};
 use crate::json::Document;
-use crate::recover::{Allowance, Budget};
+use crate::recover::Allowance;
 use crate::{Error, ErrorCode, Result, limits};
 
 /// Releases a turn's content and reasoning as they arrive, and holds back what may be markup.
@@ -57,13 +57,10 @@ impl ToolCallStream {
     pub fn push(&mut self, chunk: &str) -> Result<Released> {
         limits::check_input_size(self.text.len() + chunk.len())?;
         self.text += chunk;
-        let held = self.text.len() - self.progress.at;
-        if !self.allowance.permits(chunk.len(), held) {
-            return Ok(Released::default());
-        }
+        let held = self.text.len() - self.progress.sorted.min(self.progress.at);
+        let Some(budget) = self.allowance.grant(chunk.len(), held) else { return Ok(Released::default()) };
         let state = &mut self.progress;
         let (content, reasoning, restarts) = (state.content.len(), state.reasoning.len(), state.restarts);
-        let budget = Budget::new(self.options.effort, held);
         let context = Context {
             text: &self.text,
             tools: &self.tools,
@@ -72,7 +69,10 @@ impl ToolCallStream {
             budget: &budget,
             is_pending: true,
         };
-        Scanner::run(context, state)?;
+        let scanned = Scanner::run(context, state);
+        budget.spend(if state.restarts > restarts { state.reasoning.len() / 8 } else { 0 });
+        self.allowance.settle(&budget);
+        scanned?;
         Ok(match state.restarts > restarts {
             true => Released {
                 content: state.content.clone(),

@@ -131,12 +131,12 @@ impl Template {
     }
 
     /// How a match can begin, as [`lead`] gives it. Zero stands for any character.
-    pub(super) fn leads(&self) -> Vec<[u8; 2]> {
+    pub(super) fn leads(&self) -> Vec<Lead> {
         let mut leads = Vec::new();
         for piece in &self.pieces {
             let first =
                 if let Piece::Optional(inner) = piece { inner.first().unwrap_or(piece) } else { piece };
-            leads.push(if let Piece::Text(text) = first { lead(text.trim_start()) } else { [0, 0] });
+            leads.push(if let Piece::Text(text) = first { lead(text.trim_start()) } else { [0; 3] });
             if !matches!(piece, Piece::Optional(_)) {
                 break;
             }
@@ -179,11 +179,20 @@ impl Template {
     }
 }
 
-/// The first bytes of a text's first two characters that count.
-pub(super) fn lead(text: &str) -> [u8; 2] {
-    let second = text.get(1..).and_then(|rest| rest.chars().take(8).find(|&c| !is_soft(c)));
-    let second = second.filter(|_| !text.starts_with("<")).map_or(0, |c| (c as u8).to_ascii_lowercase());
-    [text.bytes().next().map_or(0, |first| first.to_ascii_lowercase()), second]
+/// The first three characters of a marker that count, a byte for each. Zero stands for any.
+pub(super) type Lead = [u8; 3];
+
+pub(super) fn lead(text: &str) -> Lead {
+    let mut characters = text.chars().take(12).enumerate().filter(|&(at, c)| at == 0 || !is_soft(c));
+    let lead: Lead = std::array::from_fn(|_| {
+        characters.next().map_or(0, |(_, c)| c.to_ascii_lowercase().encode_utf8(&mut [0; 4]).as_bytes()[0])
+    });
+    match lead {
+        // The prefix `antml:` may stand before any tag's name.
+        [b'<', b'a', b'n' | 0] => [b'<', 0, 0],
+        [b'<', b'/', b'a'] => [b'<', b'/', 0],
+        lead => lead,
+    }
 }
 
 fn is_soft(character: char) -> bool {
@@ -348,7 +357,7 @@ impl Matcher<'_, '_> {
 
 /// The forms of one marker. The first is the one that the dialect writes.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Forms(Vec<(Template, Vec<[u8; 2]>)>);
+pub(super) struct Forms(Vec<(Template, Vec<Lead>)>);
 
 impl Forms {
     pub(super) fn new(sources: &[String]) -> Self {
@@ -375,7 +384,7 @@ impl Forms {
 
     /// Whether a marker that has this [`lead`] may be one of these.
     #[inline]
-    pub(super) fn may_match(&self, lead: [u8; 2]) -> bool {
+    pub(super) fn may_match(&self, lead: Lead) -> bool {
         self.0.iter().any(|(_, leads)| begins_alike(leads, lead))
     }
 
@@ -407,6 +416,6 @@ impl Forms {
 }
 
 #[inline]
-fn begins_alike(leads: &[[u8; 2]], lead: [u8; 2]) -> bool {
-    leads.iter().any(|own| (0..2).all(|at| own[at] == lead[at] || own[at] == 0 || lead[at] == 0))
+fn begins_alike(leads: &[Lead], lead: Lead) -> bool {
+    leads.iter().any(|own| (0..3).all(|at| own[at] == lead[at] || own[at] == 0 || lead[at] == 0))
 }

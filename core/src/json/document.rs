@@ -125,7 +125,7 @@ impl<'a> Document<'a> {
     /// A document with no values yet, whose nodes will point into `source`.
     pub(crate) fn over(source: &'a str) -> Self {
         // Enough for a small text at once; a large one may be a single string, so it grows on demand.
-        Self::with_room(source, (source.len() / 6).min(128))
+        Self::with_room(source, (source.len() / 6).min(44))
     }
 
     /// As [`Self::over`], for a few values in a source that may be long.

@@ -76,7 +76,7 @@ impl Budget {
 /// How much a stream may read again. What is unsettled is read afresh with each piece, which would take
 /// quadratic time if nothing held it in proportion to what has arrived.
 #[derive(Debug)]
-pub(crate) struct Allowance(usize);
+pub(crate) struct Allowance(i64);
 
 impl Default for Allowance {
     fn default() -> Self {
@@ -85,13 +85,21 @@ impl Default for Allowance {
 }
 
 impl Allowance {
-    /// How many bytes each byte that arrives pays for.
-    const RATE: usize = 16;
-    /// So few unsettled bytes are always read again.
-    const FREE: usize = 128;
+    /// How many units of work each byte that arrives pays for.
+    const RATE: i64 = 12;
+    /// So little work on one piece is always allowed.
+    const FREE: i64 = 128;
 
-    pub(crate) fn permits(&mut self, arrived: usize, unsettled: usize) -> bool {
-        self.0 = self.0.saturating_add(arrived.saturating_mul(Self::RATE));
-        self.0.checked_sub(unsettled.saturating_sub(Self::FREE)).map(|left| self.0 = left).is_some()
+    /// The budget for another look at the text, unless earlier ones have used up what has been earned.
+    pub(crate) fn grant(&mut self, arrived: usize, unsettled: usize) -> Option<Budget> {
+        self.0 += arrived as i64 * Self::RATE;
+        let budget = Some(Budget::new(Effort::Standard, unsettled)).filter(|_| self.0 >= 0)?;
+        self.0 -= budget.0.get() + unsettled as i64;
+        Some(budget)
+    }
+
+    /// Takes back what is left of a granted budget.
+    pub(crate) fn settle(&mut self, budget: &Budget) {
+        self.0 = (self.0 + budget.0.get() + Self::FREE).min(1 << 15);
     }
 }

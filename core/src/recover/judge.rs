@@ -318,7 +318,7 @@ impl<'a, 'o> Judge<'a, 'o> {
         Ok(Recovery::unsettled(Status::Unresolved, Vec::new(), errors))
     }
 
-    fn out_of_work(&self) -> Problem {
+    pub(crate) fn out_of_work(&self) -> Problem {
         let effort = self.options.effort.name();
         Problem::new(
             "effort",

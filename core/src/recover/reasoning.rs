@@ -64,7 +64,10 @@ pub(crate) fn may_start_marker(rest: &str) -> bool {
 
 /// A text without the openers and closers in it.
 pub(crate) fn without_markers(text: &str) -> String {
-    let markers = BLOCKS.iter().flat_map(|block| [block.opener, block.closer]);
+    let markers = BLOCKS
+        .iter()
+        .flat_map(|block| [block.opener, block.closer])
+        .filter(|marker| marker.len() <= text.len());
     markers.fold(
         text.to_owned(),
         |text, marker| if text.contains(marker) { text.replace(marker, "") } else { text },

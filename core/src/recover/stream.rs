@@ -1,7 +1,7 @@
 //! A value that arrives in pieces.
 
 use super::doubt::Leaning;
-use super::effort::{Allowance, Budget};
+use super::effort::Allowance;
 use super::read::{Change, Paused, Setting, TextEnd};
 use super::{Effort, RecoverOptions, Recovery, reasoning, recover};
 use crate::{Result, Schema, limits};
@@ -61,10 +61,8 @@ impl RecoveryStream {
         self.text += chunk;
         let unsettled = self.text.len() - self.reader.as_ref().map_or(self.searched, Paused::settled);
         let mut changes = Vec::new();
-        if !self.allowance.permits(chunk.len(), unsettled) {
-            return Ok(changes);
-        }
-        let (budget, mut leaning) = (Budget::new(self.effort, unsettled), Leaning::default());
+        let Some(budget) = self.allowance.grant(chunk.len(), unsettled) else { return Ok(changes) };
+        let mut leaning = Leaning::default();
         while let Some(reader) = self.reader.take().or_else(|| self.next_value()) {
             let schema = self.schema.as_ref().map(|schema| (schema.compiled(), schema.compiled().root));
             let setting = Setting { schema, end: TextEnd::Pending, ..Setting::default() };
@@ -76,6 +74,7 @@ impl RecoveryStream {
                 Err(ended) => (self.searched, self.has_value) = (ended.at, self.has_value || ended.is_shown),
             }
         }
+        self.allowance.settle(&budget);
         Ok(changes)
     }
 

@@ -129,7 +129,7 @@ impl Reader<'_, '_> {
         }
         if opener.len() == closer.len()
             && opener.len() <= 3
-            && scan::plain_end(self.bytes, key.name.start) >= key.name.end
+            && scan::plain_end(&self.bytes[..key.name.end], key.name.start) == key.name.end
         {
             return self.document.add_string(span, opener.len(), false);
         }

@@ -110,13 +110,13 @@ impl Paused {
                     {
                         match frame.last.filter(|_| frame.kind == before.kind) {
                             Some(value) => self.shown.put(&reader, depth, frame.key, value, changes),
-                            None => self.shown.put_again(&reader, changes),
+                            None => self.shown.put_again(&reader, reader.state.frames.len() < depth, changes),
                         }
                     } else if reader.state.frames.len() > depth
                         || reader.state.has_moved_keys
                         || self.shown.unfinished.is_some()
                     {
-                        self.shown.put_again(&reader, changes);
+                        self.shown.put_again(&reader, reader.state.frames.len() < depth, changes);
                     }
                     (reader.state.has_moved_keys, reader.state.unfinished) = (false, None);
                 }
@@ -170,23 +170,17 @@ impl Shown {
         self.put_json(reader, depth, key, reader.document.value(value).to_json(), changes);
     }
 
-    /// After a repair that rearranged what had been told: puts the open containers again, each whole.
-    fn put_again(&mut self, reader: &Reader<'_, '_>, changes: &mut Vec<Change>) {
+    /// After a repair that rearranged what had been told: puts the container that it changed again, whole.
+    fn put_again(&mut self, reader: &Reader<'_, '_>, has_closed: bool, changes: &mut Vec<Change>) {
         let frames = &reader.state.frames;
-        // Only the innermost two can have changed.
-        for depth in frames.len().saturating_sub(2)..frames.len() {
-            if !reader.budget.spend(reader.state.at - reader.document.value(frames[depth].id).span().start) {
-                return;
-            }
-            self.unfinished = Some(0);
-            self.put(
-                reader,
-                depth,
-                depth.checked_sub(1).and_then(|outer| frames[outer].key),
-                frames[depth].id,
-                changes,
-            );
-        }
+        let Some(top) = frames.last() else {
+            return self.put(reader, 0, None, reader.document.root().id(), changes);
+        };
+        let (depth, id) =
+            if has_closed { (frames.len(), top.last.unwrap_or(top.id)) } else { (frames.len() - 1, top.id) };
+        reader.budget.spend(reader.state.at.saturating_sub(reader.document.value(id).span().start));
+        self.unfinished = Some(0);
+        self.put(reader, depth, depth.checked_sub(1).and_then(|outer| frames[outer].key), id, changes);
     }
 
     fn put_unfinished(&mut self, reader: &Reader<'_, '_>, depth: usize, changes: &mut Vec<Change>) {

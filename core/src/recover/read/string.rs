@@ -320,7 +320,7 @@ impl Reader<'_, '_> {
 
     /// Keeps a possible end as the fallback, or returns it if the schema makes it certain.
     fn offer(&self, scan: &mut Scan, end: End, follow: &Follow, may_be_certain: bool) -> Option<End> {
-        if *follow == Follow::Nonsense || scan.is_doubtful && !matches!(follow, Follow::Member(..)) {
+        if *follow == Follow::Nonsense || scan.is_doubtful {
             return None;
         }
         let is_outside_brackets = self.count_brackets(scan, end.content) <= 0;
@@ -355,6 +355,7 @@ impl Reader<'_, '_> {
         let last =
             self.text[scan.content.start..at].trim_end_matches([' ', '\t', '{', '[']).chars().next_back();
         if scan.fallback.is_some()
+            || scan.is_doubtful
             || !last.is_some_and(|last| matches!(last, ',' | '，' | '\n') || quote::is_closing_mark(last))
         {
             return;
@@ -386,11 +387,13 @@ impl Reader<'_, '_> {
                 && !self.text[..resume - c.len_utf8()].ends_with('\\')
         });
         // A mark that closes a quotation of its own is content.
-        let is_paired =
-            |mark: char| kept.matches(mark).count().is_multiple_of(2) || mark == '”' && kept.contains('“');
-        let mark_len = other_quote
-            .filter(|&mark| self.budget.spend(kept.len() / 16) && !is_paired(mark))
-            .map_or(0, char::len_utf8);
+        let nearby = &kept[kept.ceil_char_boundary(kept.len().saturating_sub(256))..];
+        let is_paired = |mark: char| {
+            nearby.matches(mark).count().is_multiple_of(2) || mark == '”' && nearby.contains('“')
+        };
+        let is_own = |mark: char| matches!(scan.quote, Quote::Mark(marks) if marks.closes(mark));
+        let mark_len =
+            other_quote.filter(|&mark| !is_own(mark) && !is_paired(mark)).map_or(0, char::len_utf8);
         Some(End { content: resume - mark_len, resume })
     }
 

@@ -138,7 +138,11 @@ impl Reader<'_, '_> {
             '<' if rest.starts_with("<!--") => (Filler::Comment, until("-->", 4)),
             '/' if rest.starts_with("//") => (Filler::Comment, line_comment_len(rest)),
             // A Markdown quotation.
-            '>' if self.text[..at].trim_end_matches([' ', '>']).ends_with('\n') => (Filler::Space, 1),
+            '>' if self.bytes[..at].iter().rev().take(32).find(|byte| !b" >".contains(byte))
+                == Some(&b'\n') =>
+            {
+                (Filler::Space, 1)
+            }
             '#' if !is_tag(rest) => (Filler::Comment, line_comment_len(rest)),
             '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => (Filler::Space, first.len_utf8()),
             _ if first.is_whitespace() => (Filler::Space, first.len_utf8()),
