@@ -45,12 +45,17 @@ bench *areas: build
     node bench/run.mjs {{ areas }}
 
 # Build the npm package into dist/.
-build: (_module "trueup" "release-js") (_module "trueup-tools" "release-tools" "--features tools")
+build: (_module "trueup" "release-js") (_module "trueup-tools" "release-tools" "--features tools") _generate build-js
+
+_generate:
     mkdir -p npm/generated
     cp {{ target }}/js/trueup/trueup_js_bg.wasm.d.ts npm/generated/exports.d.ts
     node scripts/vocabulary.mjs {{ target }}/js/trueup > npm/generated/vocabulary.ts
     cp {{ target }}/js/trueup-tools/trueup_js_bg.wasm.d.ts npm/generated/tools-exports.d.ts
     node scripts/tool-types.mjs {{ target }}/js/trueup-tools > npm/generated/tools.ts
+
+# Build only the package's JavaScript and types, around the modules that are there.
+build-js:
     rm -rf dist/*.js dist/types
     esbuild npm/src/index.ts npm/src/tools.ts --bundle --splitting --format=esm --platform=node --target=node20 --outdir=dist --log-level=warning
     tsc

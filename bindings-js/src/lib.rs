@@ -4,13 +4,17 @@
 //! in through [`input`], and results go out as a [`reply::Reply`], which `npm/src/reply.ts` reads.
 
 mod big_integers;
+mod calls;
 mod input;
 mod reply;
 mod results;
 mod schemas;
+mod store;
+mod streams;
 #[cfg(feature = "tools")]
 mod tools;
 
+use trueup::calls::Dialects;
 use trueup::{Effort, ErrorCode, RecoverOptions, Rule};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -31,7 +35,7 @@ pub fn recover(
     every_repair: bool,
 ) -> *const u32 {
     answer(len, |text, reply| {
-        let schema = usize::try_from(schema).ok().map(schemas::get).transpose()?;
+        let schema = schemas::get(schema)?;
         let options = RecoverOptions {
             schema: schema.as_ref(),
             effort: Effort::ALL[effort],
@@ -45,9 +49,9 @@ pub fn recover(
 
 /// Checks the input against a compiled schema. With `for_value`, the caller will parse it if it is valid.
 #[wasm_bindgen]
-pub fn validate(len: usize, schema: usize, for_value: bool) -> *const u32 {
+pub fn validate(len: usize, schema: isize, for_value: bool) -> *const u32 {
     answer(len, |text, reply| {
-        let validation = schemas::get(schema)?.validate(text)?;
+        let validation = schemas::get(schema)?.ok_or_else(store::misuse)?.validate(text)?;
         reply.list(&validation.errors, results::problem);
         if validation.valid && for_value {
             results::value(reply, big_integers::quoted(text));
@@ -62,7 +66,10 @@ pub fn vocabulary() -> *const u32 {
     answer(0, |_, reply| {
         let codes: Vec<_> = ErrorCode::ALL.iter().map(|code| code.as_str()).collect();
         let rules: Vec<_> = Rule::ALL.iter().map(|rule| rule.name()).collect();
-        reply.text(&[codes.join(" "), rules.join(" "), Effort::ALL.map(Effort::name).join(" ")].join("\n"));
+        let dialects = Dialects::default();
+        let dialects: Vec<_> = dialects.all().map(|dialect| dialect.id.as_str()).collect();
+        let lists = [codes, rules, Effort::ALL.map(Effort::name).into(), dialects];
+        reply.text(&lists.map(|names| names.join(" ")).join("\n"));
         Ok(())
     })
 }

@@ -73,6 +73,11 @@ impl Reply {
         self.text.push_str(text);
     }
 
+    pub(crate) fn optional_text(&mut self, text: Option<&str>) {
+        self.flag(text.is_some());
+        text.into_iter().for_each(|text| self.text(text));
+    }
+
     /// As [`Self::text`], but the first text of a reply is not copied.
     pub(crate) fn owned_text(&mut self, text: String) {
         if !self.text.is_empty() || text.len() <= self.text.capacity() {
@@ -114,7 +119,7 @@ impl Reply {
     }
 
     fn finish(&mut self, input: &str) -> *const u32 {
-        self.convert_offsets(input.as_bytes());
+        self.settle_offsets(input);
         let (address, width) = if self.units == self.text.len() {
             (self.text.as_ptr() as usize, 1)
         } else {
@@ -124,6 +129,12 @@ impl Reply {
         };
         self.numbers[1..HEADER].copy_from_slice(&[address as u32, self.units as u32, width]);
         self.numbers.as_ptr()
+    }
+
+    /// Says which text the offsets so far are into, where that is not the input.
+    pub(crate) fn settle_offsets(&mut self, text: &str) {
+        self.convert_offsets(text.as_bytes());
+        self.offsets.clear();
     }
 
     /// One pass over the input, however many offsets there are.

@@ -1,6 +1,7 @@
-//! Writes the core's results into a reply. `npm/src/results.ts` reads each in the same order.
+//! Writes the core's results into a reply. `npm/src` reads each in the same order.
 
-use trueup::{Error, ErrorField, Problem, Reading, Recovery, Repair};
+use trueup::calls::{DisabledTool, Rejection, Released, ToolCall, Turn};
+use trueup::{Change, Error, ErrorField, Problem, Reading, Recovery, Repair};
 
 use crate::big_integers;
 use crate::reply::Reply;
@@ -73,4 +74,63 @@ pub(crate) fn repair(reply: &mut Reply, repair: &Repair) {
         reply.offset(place.end);
         reply.text(&place.path);
     });
+}
+
+pub(crate) fn change(reply: &mut Reply, change: Change) {
+    reply.flag(matches!(change, Change::Append(_)));
+    match change {
+        Change::Append(text) => reply.text(&text),
+        Change::Put { depth, key, json, replaces } => {
+            reply.number(depth);
+            reply.optional_text(key.as_deref());
+            reply.flag(replaces);
+            json_and_value(reply, json);
+        }
+    }
+}
+
+/// `text` is the model's text, which the spans are into.
+pub(crate) fn turn(reply: &mut Reply, turn: Turn, text: &str) {
+    reply.list(turn.calls, tool_call);
+    reply.list(turn.rejected, rejection);
+    reply.settle_offsets(text);
+    reply.owned_text(turn.content);
+    reply.owned_text(turn.reasoning);
+    reply.list(&turn.disabled, disabled_tool);
+}
+
+pub(crate) fn tool_call(reply: &mut Reply, call: ToolCall) {
+    json_and_value(reply, call.json);
+    for text in [&call.id, &call.name, &call.dialect] {
+        reply.text(text);
+    }
+    reply.list(&call.repairs, repair);
+    reply.offset(call.span.start);
+    reply.offset(call.span.end);
+}
+
+pub(crate) fn rejection(reply: &mut Reply, rejection: Rejection) {
+    reply.optional_text(rejection.name.as_deref());
+    reply.optional_text(rejection.id.as_deref());
+    reply.text(rejection.reason.name());
+    reply.text(&rejection.message);
+    reply.offset(rejection.span.start);
+    reply.offset(rejection.span.end);
+}
+
+pub(crate) fn disabled_tool(reply: &mut Reply, tool: &DisabledTool) {
+    reply.optional_text(tool.name.as_deref());
+    reply.text(&tool.message);
+}
+
+pub(crate) fn released(reply: &mut Reply, released: &Released) {
+    reply.text(&released.content);
+    reply.text(&released.reasoning);
+    reply.flag(released.starts_over);
+}
+
+fn json_and_value(reply: &mut Reply, json: String) {
+    let quoted = big_integers::quoted(&json);
+    reply.owned_text(json);
+    value(reply, quoted);
 }

@@ -1,25 +1,22 @@
-//! Compiled schemas, which JavaScript knows by their index. It decides when they are forgotten.
+//! Compiled schemas.
 
-use std::cell::RefCell;
-
-use trueup::json::{Document, Value};
-use trueup::{Error, ErrorCode, Result, Schema, SchemaOptions};
+use trueup::json::Document;
+use trueup::{Result, Schema, SchemaOptions};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::reply::answer;
+use crate::store::{Store, items, misuse};
 
 thread_local! {
-    static SCHEMAS: RefCell<Vec<Schema>> = const { RefCell::new(Vec::new()) };
+    static SCHEMAS: Store<Schema> = const { Store::new() };
 }
 
-/// Compiles the input, `[schemaText, draft | null, assertFormats, {uri: text}]`, and replies with its index.
+/// Compiles the input, `[schemaText, draft | null, assertFormats, {uri: text}]`, and stores it at `index`.
 #[wasm_bindgen]
-pub fn compile_schema(len: usize) -> *const u32 {
-    answer(len, |request, reply| {
+pub fn compile_schema(len: usize, index: usize) -> *const u32 {
+    answer(len, |request, _| {
         let request = Document::parse(request).map_err(|_| misuse())?;
-        let [text, draft, formats, resources] = request.root().items().collect::<Vec<Value<'_>>>()[..] else {
-            return Err(misuse());
-        };
+        let [text, draft, formats, resources] = items(request.root())?;
         let resources: Vec<_> = resources.members().map(|(uri, text)| (uri.text(), text.text())).collect();
         let options = SchemaOptions {
             resources: &resources.iter().map(|(uri, text)| (&**uri, &**text)).collect::<Vec<_>>(),
@@ -27,24 +24,12 @@ pub fn compile_schema(len: usize) -> *const u32 {
             assert_formats: formats.as_bool() == Some(true),
         };
         let schema = Schema::compile_with(&text.text(), &options)?;
-        SCHEMAS.with_borrow_mut(|schemas| {
-            reply.number(schemas.len());
-            schemas.push(schema);
-        });
+        SCHEMAS.with(|store| store.put(index, schema));
         Ok(())
     })
 }
 
-/// Frees every schema.
-#[wasm_bindgen]
-pub fn forget_schemas() {
-    SCHEMAS.take();
-}
-
-pub(crate) fn get(index: usize) -> Result<Schema> {
-    SCHEMAS.with_borrow(|schemas| schemas.get(index).cloned()).ok_or_else(misuse)
-}
-
-fn misuse() -> Error {
-    Error::new(ErrorCode::InvalidArgs, "the module was not called as its package calls it")
+/// A negative index is none.
+pub(crate) fn get(index: isize) -> Result<Option<Schema>> {
+    SCHEMAS.with(|store| store.get(index))
 }

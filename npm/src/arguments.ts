@@ -4,7 +4,7 @@ import { TrueupError } from './errors.js'
 
 /** For each option, what it must be in words, and the test of that. */
 export type OptionRules<Options> = { readonly [Name in keyof Options]-?: OptionRule }
-type OptionRule = readonly [expected: string, allows: (value: unknown) => boolean]
+export type OptionRule = readonly [expected: string, allows: (value: unknown) => boolean]
 
 export const BOOLEAN: OptionRule = ['true or false', (value) => typeof value === 'boolean']
 export const OBJECT: OptionRule = ['a plain object', isRecord]
@@ -19,6 +19,11 @@ export function oneOf(names: readonly unknown[]): OptionRule {
 export function isRecord(value: unknown): value is Record<string, unknown> {
   if (typeof value !== 'object' || value === null) return false
   return value.constructor === Object || Object.prototype.toString.call(value) === '[object Object]'
+}
+
+/** Functions count, since ArkType's schemas are functions. */
+export function isObject(value: unknown): value is object {
+  return typeof value === 'function' || (typeof value === 'object' && value !== null)
 }
 
 export function describe(value: unknown): string {

@@ -5,7 +5,7 @@ import type * as Module from '../generated/exports.js'
 import { type ErrorCode, TrueupError } from './errors.js'
 import type { TextView } from './host.js'
 import { Reply } from './reply.js'
-import { type Disguised, disguiseSurrogates } from './surrogates.js'
+import { Disguise } from './surrogates.js'
 
 /** What every one of the package's modules exports. */
 type BaseExports = Pick<typeof Module, 'memory' | 'reserve_input' | 'refuse_input' | 'input_has_replacement'>
@@ -18,13 +18,19 @@ const KEPT_MEMORY_BYTES = 64 << 20
 /** wasm-bindgen asks for this to pass JavaScript objects. Only numbers are passed, so it never runs. */
 const IMPORTS = { './trueup_js_bg.js': { __wbindgen_init_externref_table() {} } }
 
+let instancesMade = 0
+
 export class Instance<Exports extends BaseExports> {
+  /** Tells instances apart without keeping one alive. */
+  readonly id = instancesMade++
   readonly exports: Exports
   #numbers!: Uint32Array
   #text!: TextView
   #inputAddress = 0
   #inputCapacity = 0
   isOvergrown = false
+  /** A trap unwinds nothing, so after one the stack and the heap can no longer be trusted. */
+  hasTrapped = false
 
   constructor(module: WebAssembly.Module) {
     this.exports = new WebAssembly.Instance(module, IMPORTS).exports as Exports
@@ -32,17 +38,19 @@ export class Instance<Exports extends BaseExports> {
     this.#reserve(FIRST_INPUT_BYTES)
   }
 
-  /** Writes `text`, runs an export on its length, and opens the reply. It lasts until the next call. */
-  call(text: string, run: (exports: Exports, length: number) => number): Reply {
+  /**
+   * Writes `text`, runs an export on its length, and opens the reply. It lasts until the next call.
+   * A stream brings the `disguise` that has hidden its pieces.
+   */
+  call(text: string, run: (exports: Exports, length: number) => number, disguise?: Disguise): Reply {
     this.#reserve(text.length * 3 <= UNMEASURED_INPUT_BYTES ? text.length * 3 : host.utf8Length(text))
     let length = this.#text.writeUtf8(text, this.#inputAddress, this.#inputCapacity)
-    let disguised: Disguised | undefined
     // Only ASCII takes one byte a unit.
     if (length !== text.length && this.exports.input_has_replacement(length) && !text.isWellFormed()) {
-      disguised = disguiseSurrogates(text)
-      length = this.#text.writeUtf8(disguised.text, this.#inputAddress, this.#inputCapacity)
+      disguise = new Disguise()
+      length = this.#text.writeUtf8(disguise.hide(text), this.#inputAddress, this.#inputCapacity)
     }
-    return this.#open(run(this.exports, length), disguised)
+    return this.#open(run(this.exports, length), disguise)
   }
 
   #reserve(bytes: number): void {
@@ -54,7 +62,7 @@ export class Instance<Exports extends BaseExports> {
     this.#look()
   }
 
-  #open(address: number, disguised?: Disguised): Reply {
+  #open(address: number, disguise?: Disguise): Reply {
     // Memory that grows leaves its old views empty.
     if (this.#numbers.length === 0) this.#look()
     const numbers = this.#numbers
@@ -64,7 +72,7 @@ export class Instance<Exports extends BaseExports> {
     const end = start + numbers[header + 2]! * width
     const text =
       start === end ? '' : width === 1 ? this.#text.readAscii(start, end) : this.#text.readUtf16(start, end)
-    const reply = new Reply(numbers, header + 4, disguised ? disguised.reveal(text) : text)
+    const reply = new Reply(numbers, header + 4, disguise ? disguise.reveal(text) : text)
     if (numbers[header] !== 0) throw readError(reply)
     return reply
   }
@@ -88,32 +96,31 @@ export class Engine<Exports extends BaseExports> {
   readonly #file: string
   #module: WebAssembly.Module | undefined
   #instance: Instance<Exports> | undefined
-  /** Changes with the instance, so that what was stored in an earlier one can be told. */
-  generation = 0
 
   /** Nothing is loaded before the first use. */
   constructor(file: string) {
     this.#file = file
   }
 
-  /** Does one job on the live instance. The job must not run a caller's code, which could start another. */
-  use<T>(job: (instance: Instance<Exports>) => T): T {
-    const instance = (this.#instance ??= new Instance((this.#module ??= host.compile(this.#file))))
+  /**
+   * Does one job on the live instance, or on the earlier one that holds a stream. The job must not run a
+   * caller's code, which could start another.
+   */
+  use<T>(job: (instance: Instance<Exports>) => T, instance = this.#live()): T {
     try {
       return job(instance)
     } catch (error) {
       if (error instanceof TrueupError) throw error
-      // A trap unwinds nothing, so the instance's stack and heap can no longer be trusted.
-      this.#discard()
+      instance.hasTrapped = true
       throw new TrueupError('ENGINE_FAILURE', `the engine stopped and was reset: ${error}`, { cause: error })
     } finally {
-      if (instance.isOvergrown) this.#discard()
+      if ((instance.isOvergrown || instance.hasTrapped) && instance === this.#instance)
+        this.#instance = undefined
     }
   }
 
-  #discard(): void {
-    this.#instance = undefined
-    this.generation++
+  #live(): Instance<Exports> {
+    return (this.#instance ??= new Instance((this.#module ??= host.compile(this.#file))))
   }
 }
 

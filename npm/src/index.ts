@@ -1,5 +1,25 @@
+export { type Dialect, type DialectId, listDialects } from './calls/dialects.js'
+export {
+  type AnthropicToolUse,
+  type CallToEmit,
+  type EmitOptions,
+  type OpenAiToolCall,
+  emitToolCalls,
+} from './calls/emit.js'
+export type { StopReason, ToolCallOptions, ToolChoice } from './calls/options.js'
+export {
+  type RepairOptions,
+  type SplitCall,
+  type ToolCallRepair,
+  recoverToolCalls,
+  repairToolCall,
+} from './calls/recover.js'
+export type { DisabledTool, Rejection, RejectionReason, Span, ToolCall, Turn } from './calls/results.js'
+export { type Released, type ToolCallStream, createToolCallStream } from './calls/stream.js'
+export { type CompiledTools, type Tools, compileTools } from './calls/toolset.js'
 export { type ErrorCode, TrueupError } from './errors.js'
 export { type Effort, type RecoverOptions, recover } from './recover.js'
+export { type RecoveryStream, createRecoveryStream } from './recovery-stream.js'
 export type { Place, Problem, Reading, Recovery, Repair, Rule } from './results.js'
 export {
   type CompiledSchema,

@@ -4,6 +4,7 @@ import { engine } from './engine.js'
 import { type Problem, type Reading, type Recovery, readRecovery } from './results.js'
 import { type Schema, prepare } from './schemas.js'
 import { type StandardSchema, refine } from './standard-schema.js'
+import { NONE } from './store.js'
 
 /** How hard to try. `exact` repairs nothing. */
 export type Effort = (typeof EFFORTS)[number]
@@ -19,30 +20,34 @@ export interface RecoverOptions<T = unknown> {
   everyRepair?: boolean | undefined
 }
 
-const OPTIONS: OptionRules<RecoverOptions> = {
+export const RECOVER_OPTIONS: OptionRules<RecoverOptions> = {
   schema: ANYTHING,
   effort: oneOf(EFFORTS),
   allowGuesses: BOOLEAN,
   everyRepair: BOOLEAN,
 }
 const STANDARD_EFFORT = EFFORTS.indexOf('standard')
-const NO_SCHEMA = -1
 
 /** Finds the JSON in a model's output, repairs it, and says what it changed or why it cannot know. */
 export function recover<T = unknown>(text: string, options: RecoverOptions<T> = {}): Recovery<T> {
   checkText(text)
-  checkOptions<RecoverOptions>(options, OPTIONS)
+  checkOptions<RecoverOptions>(options, RECOVER_OPTIONS)
   const { schema, effort, allowGuesses, everyRepair } = options
   const prepared = schema === undefined ? undefined : prepare(schema)
-  const level = effort === undefined ? STANDARD_EFFORT : EFFORTS.indexOf(effort)
+  const level = levelOf(effort)
   const recovery = engine.use((core) => {
-    const index = prepared ? prepared.indexIn(core) : NO_SCHEMA
+    const index = prepared?.indexIn(core) ?? NONE
     const reply = core.call(text, (exports, length) =>
       exports.recover(length, index, level, allowGuesses ? 1 : 0, everyRepair ? 1 : 0),
     )
     return readRecovery(reply, text)
   })
   return (prepared?.standard ? refined(recovery, prepared.standard) : recovery) as Recovery<T>
+}
+
+/** The number by which the engine knows an effort. */
+export function levelOf(effort: Effort | undefined): number {
+  return effort === undefined ? STANDARD_EFFORT : EFFORTS.indexOf(effort)
 }
 
 /** Holds each whole reading to a Standard Schema's own checks. They can rule one out, but never pick one. */

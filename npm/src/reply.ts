@@ -23,6 +23,10 @@ export class Reply {
     return this.#text.slice(this.#nextUnit, (this.#nextUnit += this.number()))
   }
 
+  optionalText(): string | undefined {
+    return this.flag() ? this.text() : undefined
+  }
+
   list<T>(read: (reply: Reply) => T): T[] {
     // oxlint-disable-next-line no-new-array -- growing from [] would set aside 17 slots for the usual one.
     const items = new Array<T>(this.number())

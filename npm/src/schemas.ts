@@ -1,10 +1,20 @@
 // From whatever a caller passes as a schema to a compiled one inside the engine.
 
-import { BOOLEAN, OBJECT, type OptionRules, checkOptions, describe, isRecord, oneOf } from './arguments.js'
-import { type Core, engine } from './engine.js'
+import {
+  BOOLEAN,
+  OBJECT,
+  type OptionRules,
+  checkOptions,
+  describe,
+  isObject,
+  isRecord,
+  oneOf,
+} from './arguments.js'
+import { engine } from './engine.js'
 import { TrueupError } from './errors.js'
-import { Snapshot } from './snapshot.js'
+import { Snapshot, cachedByContent } from './snapshot.js'
 import { type StandardSchema, exportJsonSchema, isStandardSchema } from './standard-schema.js'
+import { Store, Stored } from './store.js'
 import { escapeSurrogates } from './surrogates.js'
 
 /** A JSON Schema, as a value or as its text. */
@@ -35,56 +45,18 @@ export interface CompiledSchema<T = unknown> {
   readonly [output]: T
 }
 
-// The engine holds a bounded number of schemas. When it is full it forgets them all, and those still in
-// use are compiled again. That also frees dropped schemas in a program that never yields to a finaliser.
-const MAX_STORED_SCHEMAS = 2048
-const MAX_STORED_UNITS = 2 << 20
-const store = { generation: -1, indices: new Map<string, number>(), units: 0, clearings: 0 }
+const store = new Store('compile_schema')
 
-function clearStore(core: Core): void {
-  core.exports.forget_schemas()
-  store.indices.clear()
-  store.generation = engine.generation
-  store.units = 0
-  store.clearings++
-}
-
-export class Prepared {
+export class Prepared extends Stored {
   readonly standard: StandardSchema | undefined
-  readonly #request: string
-  #index = 0
-  #clearings = -1
 
   constructor(json: string, options: SchemaOptions, standard?: StandardSchema) {
     const resources = Object.entries(options.resources ?? {}).map(([uri, resource]) => [
       uri,
       textOf(resource),
     ])
-    this.#request = JSON.stringify([
-      json,
-      options.draft,
-      options.assertFormats,
-      Object.fromEntries(resources),
-    ])
+    super(store, JSON.stringify([json, options.draft, options.assertFormats, Object.fromEntries(resources)]))
     this.standard = standard
-  }
-
-  /** The schema's index in the engine, which holds until another schema is asked for its own. */
-  indexIn(core: Core): number {
-    if (store.generation !== engine.generation) clearStore(core)
-    if (this.#clearings !== store.clearings) {
-      this.#index = store.indices.get(this.#request) ?? this.#compile(core)
-      this.#clearings = store.clearings
-    }
-    return this.#index
-  }
-
-  #compile(core: Core): number {
-    if (store.indices.size === MAX_STORED_SCHEMAS || store.units > MAX_STORED_UNITS) clearStore(core)
-    const index = core.call(this.#request, (exports, length) => exports.compile_schema(length)).number()
-    store.indices.set(this.#request, index)
-    store.units += this.#request.length
-    return index
   }
 }
 
@@ -105,22 +77,17 @@ export function compileSchema<T = unknown>(
   return prepared as unknown as CompiledSchema<T>
 }
 
-/** Standard Schemas are immutable, and need no snapshot. */
-const inline = new WeakMap<object, { prepared: Prepared; snapshot?: Snapshot }>()
+const prepareObject = cachedByContent((schema) => {
+  // Standard Schemas are immutable, and need no snapshot.
+  if (isStandardSchema(schema)) return { made: prepareAfresh(schema, {}) }
+  const snapshot = snapshotOf(schema)
+  return { made: new Prepared(snapshot.json, {}), snapshot }
+})
 
 /** The schema that was passed inline, as it is now. */
 export function prepare(schema: Schema): Prepared {
   if (schema instanceof Prepared) return schema
-  if (!isObject(schema)) return prepareAfresh(schema, {})
-  let known = inline.get(schema)
-  if (known === undefined || known.snapshot?.matches(schema) === false) {
-    const snapshot = isStandardSchema(schema) ? undefined : snapshotOf(schema)
-    known = snapshot
-      ? { prepared: new Prepared(snapshot.json, {}), snapshot }
-      : { prepared: prepareAfresh(schema, {}) }
-    inline.set(schema, known)
-  }
-  return known.prepared
+  return isObject(schema) ? prepareObject(schema) : prepareAfresh(schema, {})
 }
 
 function prepareAfresh(schema: Schema, options: SchemaOptions): Prepared {
@@ -138,9 +105,4 @@ function snapshotOf(schema: unknown): Snapshot {
   if (typeof schema === 'boolean' || isRecord(schema)) return new Snapshot(schema)
   const message = `expected a JSON Schema, a Standard Schema or a compiled schema, found ${describe(schema)}`
   throw new TrueupError('INVALID_SCHEMA', message)
-}
-
-/** ArkType's schemas are functions. */
-function isObject(value: unknown): value is object {
-  return typeof value === 'function' || (typeof value === 'object' && value !== null)
 }

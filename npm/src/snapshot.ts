@@ -6,14 +6,21 @@ import { TrueupError } from './errors.js'
 const MAX_DEPTH = 256
 const ARRAY = Symbol('array')
 const OBJECT = Symbol('object')
+const IMMUTABLE = Symbol('immutable')
 const END = Symbol('end')
+
+/** What to write in place of an immutable part, such as a Standard Schema. Undefined for any other. */
+type StandIn = (part: unknown) => unknown
 
 export class Snapshot {
   readonly json: string
   /** Every key and scalar in the order of a walk, with marks where containers start and end. */
   readonly #trail: unknown[] = []
 
-  constructor(value: unknown) {
+  readonly #standIn: StandIn | undefined
+
+  constructor(value: unknown, standIn?: StandIn) {
+    this.#standIn = standIn
     this.json = this.#write(value, 0) ?? 'null'
   }
 
@@ -24,6 +31,11 @@ export class Snapshot {
 
   /** As `JSON.stringify`, but a bigint keeps its digits. */
   #write(value: unknown, depth: number): string | undefined {
+    const standIn = this.#standIn?.(value)
+    if (standIn !== undefined) {
+      this.#trail.push(IMMUTABLE, value)
+      return new Snapshot(standIn).json
+    }
     if (typeof value !== 'object' || value === null || 'toJSON' in value) {
       this.#trail.push(value)
       return typeof value === 'bigint' ? String(value) : JSON.stringify(value)
@@ -51,11 +63,29 @@ export class Snapshot {
   }
 }
 
+/** `make`, remembered for each object for as long as the object matches the snapshot that it was made from. */
+export function cachedByContent<T>(
+  make: (source: object) => { made: T; snapshot?: Snapshot },
+): (source: object) => T {
+  const cache = new WeakMap<object, ReturnType<typeof make>>()
+  return (source) => {
+    let known = cache.get(source)
+    if (known === undefined || known.snapshot?.matches(source) === false)
+      cache.set(source, (known = make(source)))
+    return known.made
+  }
+}
+
+function same(immutable: unknown, trail: unknown[], at: number): number {
+  return trail[at] === IMMUTABLE && trail[at + 1] === immutable ? at + 2 : -1
+}
+
 /** Where the trail goes on after `value`, or -1 where they differ. */
 function follow(value: unknown, trail: unknown[], at: number): number {
-  if (typeof value !== 'object' || value === null) return trail[at] === value ? at + 1 : -1
+  if (typeof value !== 'object' || value === null)
+    return trail[at] === value ? at + 1 : same(value, trail, at)
   const isArray = Array.isArray(value)
-  if (trail[at++] !== (isArray ? ARRAY : OBJECT)) return -1
+  if (trail[at++] !== (isArray ? ARRAY : OBJECT)) return same(value, trail, at - 1)
   if (isArray) {
     for (let index = 0; index < value.length && at >= 0; index++) at = follow(value[index], trail, at)
   } else {

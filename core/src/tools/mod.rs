@@ -8,6 +8,7 @@
 //! # Ok::<(), trueup::Error>(())
 //! ```
 
+mod calls;
 mod data;
 mod encoding;
 mod inspect;
@@ -64,6 +65,7 @@ pub static GROUPS: &[Group] = &[
         ],
     },
     Group { title: "Recovery", is_default: true, tools: &[&recovery::DECODE, &recovery::VALIDATE] },
+    Group { title: "Tool calls", is_default: false, tools: &[&calls::RECOVER] },
 ];
 
 /// Every tool.

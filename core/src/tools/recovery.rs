@@ -54,14 +54,14 @@ record! {
     }
 
     /// A [`Repair`], with its places in UTF-16 units.
-    struct Change {
+    pub(super) struct Change {
         rule: &'static str,
         count: usize,
         lossy: bool,
         places: Vec<Span>,
     }
 
-    struct Span {
+    pub(super) struct Span {
         start: usize,
         end: usize,
         path: String,
@@ -87,8 +87,14 @@ impl Candidate {
 }
 
 impl Change {
-    fn of(Repair { rule, count, lossy, places }: Repair, text: &str) -> Self {
-        let units = |offset: usize| utf16_len(&text.as_bytes()[..offset.min(text.len())]);
+    fn of(repair: Repair, text: &str) -> Self {
+        Self::measured(repair, |offset| utf16_len(&text.as_bytes()[..offset.min(text.len())]))
+    }
+
+    pub(super) fn measured(
+        Repair { rule, count, lossy, places }: Repair,
+        units: impl Fn(usize) -> usize,
+    ) -> Self {
         let spans =
             places.into_iter().map(|it| Span { start: units(it.start), end: units(it.end), path: it.path });
         Self { rule: rule.name(), count, lossy, places: spans.collect() }
