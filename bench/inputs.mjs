@@ -104,6 +104,6 @@ export function code(bytes, raw) {
 }
 
 /** The text as it comes from a socket, and not as a rope of the pieces that it was joined from. */
-function flat(text) {
+export function flat(text) {
   return Buffer.from(text).toString()
 }

@@ -47,6 +47,14 @@ export function compare(input, { expected, trueup, peers, goal }) {
   printTimes(input, ours.ms, others.toSorted((a, b) => a.ms - b.ms)[0], goal)
 }
 
+/** The milliseconds that `run` takes to give `expected`, where there is no peer to take turns with. */
+export function time(run, expected) {
+  assert.deepEqual(run(), expected)
+  const { calls, samples } = qualify('trueup', run, expected)
+  while (calls > 0 && samples.length < ROUNDS) samples.push(timeBatch(run, calls))
+  return lowerQuartile(samples)
+}
+
 export function printRow(...cells) {
   console.log(`| ${cells.join(' | ')} |`)
 }

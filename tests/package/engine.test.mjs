@@ -2,7 +2,10 @@
 
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { compileSchema, validate } from 'trueup'
+import { setImmediate } from 'node:timers/promises'
+import { setFlagsFromString } from 'node:v8'
+import { runInNewContext } from 'node:vm'
+import { compileSchema, createRecoveryStream, validate } from 'trueup'
 
 const memories = []
 let trapsNext = false
@@ -39,4 +42,34 @@ test('dropped schemas do not pile up', () => {
   for (let n = 0; n < 20_000; n++) compileSchema({ const: n, description: 'x'.repeat(5000) })
   assert.equal(memories.length, before)
   assert.ok(memories.at(-1).buffer.byteLength < 16 << 20)
+})
+
+test('a live stream outlasts the release of a grown instance', () => {
+  const stream = createRecoveryStream()
+  stream.push('["a", "b')
+  const before = memories.length
+  validate(`[${'1,'.repeat(8 << 20)}1]`, true)
+  validate('1', true)
+  assert.equal(memories.length, before + 1)
+  assert.deepEqual(stream.push('c"]'), ['a', 'bc'])
+})
+
+test('after a trap a stream says so, and can still end', () => {
+  const stream = createRecoveryStream()
+  stream.push('[1]')
+  trapsNext = true
+  assert.throws(() => validate('1', true), { code: 'ENGINE_FAILURE' })
+  assert.throws(() => stream.push(' '), { code: 'ENGINE_FAILURE' })
+  assert.deepEqual(stream.end().value, [1])
+})
+
+test('dropped streams are freed', async () => {
+  setFlagsFromString('--expose-gc')
+  const [collectGarbage, before, text] = [runInNewContext('gc'), memories.length, 'x'.repeat(1 << 20)]
+  for (let round = 0; round < 25; round++) {
+    for (let n = 0; n < 4; n++) createRecoveryStream().push(text)
+    collectGarbage()
+    await setImmediate()
+  }
+  assert.equal(memories.length, before)
 })

@@ -3,6 +3,13 @@
 import { toStandardJsonSchema } from '@valibot/to-json-schema'
 import { type } from 'arktype'
 import { type CompiledSchema, type ErrorCode, compileSchema, recover, validate } from 'trueup'
+import {
+  compileTools,
+  createRecoveryStream,
+  createToolCallStream,
+  emitToolCalls,
+  repairToolCall,
+} from 'trueup'
 import { callTool } from 'trueup/tools'
 import * as v from 'valibot'
 import { z } from 'zod'
@@ -41,3 +48,20 @@ await callTool('hash_text', { text: 'a', algorithm: 'md4' })
 await callTool('json_query', { text: '1' })
 // @ts-expect-error: no such limit
 await callTool('json_minify', { text: '1' }, { maxBytes: 1 })
+
+const tools = compileTools([{ name: 'note' }])
+const { calls } = createToolCallStream({ tools, toolChoice: { type: 'tool', name: 'note' } }).end({
+  stop: null,
+})
+export const emitted: [string, string | undefined] = [
+  emitToolCalls(calls, 'hermes'),
+  emitToolCalls(calls, 'openai')[0]?.function.arguments,
+]
+const repair = repairToolCall({ name: 'note', arguments: '{}' }, { tools })
+// @ts-expect-error: only a resolved call has arguments
+void repair.arguments
+if (repair.status === 'rejected') repair.message satisfies string
+// @ts-expect-error: the tools are required
+createToolCallStream({})
+const streamed = createRecoveryStream({ schema: compiled }).end()
+if (streamed.status === 'resolved') streamed.value.n satisfies number
