@@ -1,0 +1,36 @@
+// Builds what follows from the Node build in dist/: the browser and CommonJS entries. docs/packaging.md says why.
+
+import { cpSync, rmSync, writeFileSync } from 'node:fs'
+import { build } from 'esbuild'
+
+const MODULES = { bundle: true, splitting: true, format: 'esm', target: 'es2023', logLevel: 'warning' }
+
+for (const folder of ['browser', 'cjs']) rmSync(`dist/${folder}`, { recursive: true, force: true })
+
+await build({
+  ...MODULES,
+  entryPoints: ['npm/src/browser/*.ts'],
+  outdir: 'dist/browser',
+  platform: 'browser',
+})
+
+// esbuild splits only ES modules. Converting its chunks one by one keeps a single TrueupError for all entries.
+const { metafile } = await build({
+  ...MODULES,
+  entryPoints: ['npm/src/index.ts', 'npm/src/tools.ts'],
+  outdir: 'dist/cjs',
+  platform: 'node',
+  metafile: true,
+})
+await build({
+  entryPoints: Object.keys(metafile.outputs),
+  outdir: 'dist/cjs',
+  allowOverwrite: true,
+  format: 'cjs',
+  platform: 'node',
+  // The folder's URL has no final slash, so a file name resolves beside it, in dist/.
+  banner: { js: `'use strict'\nconst folderUrl = require('node:url').pathToFileURL(__dirname).href` },
+  define: { 'import.meta.url': 'folderUrl' },
+})
+writeFileSync('dist/cjs/package.json', '{ "type": "commonjs" }\n')
+cpSync('dist/types', 'dist/cjs/types', { recursive: true })
