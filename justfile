@@ -60,6 +60,7 @@ build-js:
     esbuild npm/src/index.ts npm/src/tools.ts --bundle --splitting --format=esm --platform=node --target=node20 --outdir=dist --log-level=warning
     tsc
     cp npm/generated/*.d.ts dist/types/generated/
+    node scripts/bundle.mjs
 
 # Builds dist/NAME.wasm. The slow last steps are skipped when Cargo's output has not changed.
 _module name profile *cargo_flags:

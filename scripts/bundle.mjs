@@ -1,4 +1,4 @@
-// Builds what follows from the Node build in dist/: the browser and CommonJS entries. docs/packaging.md says why.
+// Adds the browser entries, the adapters and CommonJS to the Node build in dist/. docs/packaging.md says why.
 
 import { cpSync, rmSync, writeFileSync } from 'node:fs'
 import { build } from 'esbuild'
@@ -14,10 +14,16 @@ await build({
   platform: 'browser',
 })
 
+const ADAPTERS = ['ai-sdk', 'langchain'].map((out) => ({ in: `npm/src/adapters/${out}.ts`, out }))
+const external = ['trueup', 'ai', '@langchain/core']
+await build({ ...MODULES, entryPoints: ADAPTERS, outdir: 'dist', platform: 'neutral', external })
+
 // esbuild splits only ES modules. Converting its chunks one by one keeps a single TrueupError for all entries.
 const { metafile } = await build({
   ...MODULES,
-  entryPoints: ['npm/src/index.ts', 'npm/src/tools.ts'],
+  entryPoints: ['npm/src/index.ts', 'npm/src/tools.ts', ...ADAPTERS],
+  entryNames: '[name]',
+  external,
   outdir: 'dist/cjs',
   platform: 'node',
   metafile: true,

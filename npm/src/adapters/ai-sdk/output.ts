@@ -11,7 +11,10 @@ interface ObjectOptions<T> {
 }
 
 /** `Output.object` with recovery. Partial objects arrive as the text does, however damaged that is. */
-export function recoveredObject<T>({ effort, ...options }: ObjectOptions<T>): ReturnType<typeof Output.object<T>> {
+export function recoveredObject<T>({
+  effort,
+  ...options
+}: ObjectOptions<T>): ReturnType<typeof Output.object<T>> {
   const output = Output.object(options)
   return {
     ...output,
@@ -20,7 +23,7 @@ export function recoveredObject<T>({ effort, ...options }: ObjectOptions<T>): Re
       const recovery = recover(text, { schema: format?.type === 'json' ? format.schema : undefined, effort })
       if (recovery.status !== 'resolved') {
         const message = `No object generated. ${explain(recovery)}`
-        throw new NoObjectGeneratedError({ ...context, text, message, cause: recovery })
+        throw new NoObjectGeneratedError({ ...context, text, message })
       }
       // A repaired list of lines can look whole though its end is missing.
       const isTrusted = context.finishReason !== 'length'

@@ -38,6 +38,8 @@ export interface Settled {
   reasoning: string
   /** The calls that had leaked into the text. */
   calls: CallPart[]
+  /** Whether the text held any attempt at a call. */
+  hasMarkup: boolean
 }
 
 export class Step {
@@ -77,16 +79,22 @@ export class Step {
 
   /** A call that the provider split out. One that cannot be mended is left for the SDK to judge. */
   repair(part: CallPart): CallPart {
-    const isProviders = this.#params.tools?.some(({ type, name }) => type !== 'function' && name === part.toolName)
+    const isProviders = this.#params.tools?.some(
+      ({ type, name }) => type !== 'function' && name === part.toolName,
+    )
     if (part.providerExecuted || isProviders) return part
     const { toolCallId: id, toolName: name, input } = part
-    const repair = repairToolCall({ id, name, arguments: input }, { tools: this.#tools, effort: this.#options.effort })
+    const repair = repairToolCall(
+      { id, name, arguments: input },
+      { tools: this.#tools, effort: this.#options.effort },
+    )
     this.#called.add(repair.name ?? name)
     if (repair.status === 'rejected') {
       this.#report({ type: 'rejected', id, name, reason: repair.reason, message: repair.message })
       return part
     }
-    if (repair.repairs.length > 0) this.#report({ type: 'call', id, name: repair.name, repairs: repair.repairs })
+    if (repair.repairs.length > 0)
+      this.#report({ type: 'call', id, name: repair.name, repairs: repair.repairs })
     return { ...part, toolName: repair.name, input: repair.json }
   }
 
@@ -98,9 +106,9 @@ export class Step {
     const isAnswer = object?.status === 'resolved' && object.repairs.length === 0
     const settled =
       isAnswer || this.#tools.length === 0
-        ? { content: text, reasoning: '', calls: [] }
+        ? { content: text, reasoning: '', calls: [], hasMarkup: false }
         : this.#recoverCalls(text, stop)
-    if (!object || settled.calls.length > 0 || this.#called.size > 0) return settled
+    if (!object || settled.hasMarkup || this.#called.size > 0) return settled
     this.#report({ type: 'object', recovery: object })
     // A repaired list of lines can look whole though its end is missing.
     return object.status === 'resolved' && stop !== 'length' ? { ...settled, content: object.json } : settled
@@ -129,7 +137,8 @@ export class Step {
       calls.push({ type: 'tool-call', toolCallId: id, toolName: name, input: json })
       this.#report({ type: 'call', id, name, repairs })
     }
-    return { content: turn.content + [...unused].join(''), reasoning: turn.reasoning, calls }
+    const content = turn.content + [...unused].join('')
+    return { content, reasoning: turn.reasoning, calls, hasMarkup: calls.length + unused.size > 0 }
   }
 
   #idsInPrompt(): Set<string> {
@@ -143,6 +152,9 @@ export class Step {
 }
 
 /** A turn that gained calls must say so. */
-export function finishAfter<Finish extends { unified: FinishReason }>(finish: Finish, { calls }: Settled): Finish {
+export function finishAfter<Finish extends { unified: FinishReason }>(
+  finish: Finish,
+  { calls }: Settled,
+): Finish {
   return calls.length > 0 && finish.unified === 'stop' ? { ...finish, unified: 'tool-calls' } : finish
 }

@@ -15,7 +15,10 @@ type Call = ToolCall | InvalidToolCall
  * The others keep their place, and get an `error` that says why. Calls that did parse are fitted to their
  * schemas too.
  */
-export function repairToolCalls(message: AIMessage | AIMessageChunk, options: MessageRepairOptions): AIMessage {
+export function repairToolCalls(
+  message: AIMessage | AIMessageChunk,
+  options: MessageRepairOptions,
+): AIMessage {
   const { response_metadata: metadata, additional_kwargs: extras } = message
   const isCut = [metadata['finish_reason'], metadata['stop_reason']].some(
     (reason) => reason === 'length' || reason === 'max_tokens',
@@ -32,16 +35,16 @@ export function repairToolCalls(message: AIMessage | AIMessageChunk, options: Me
     .map((call) => repairCall(call, call.id && written[position(call)]?.args, setting))
 
   const { id, name, content, usage_metadata } = message
-  return new AIMessage({
+  const repaired = new AIMessage({
     ...(id !== undefined && { id }),
     ...(name !== undefined && { name }),
-    ...(usage_metadata && { usage_metadata }),
     content: typeof content === 'string' ? content : content.map((block) => blockAfter(block, calls)),
     additional_kwargs: extras,
     response_metadata: metadata,
     tool_calls: calls.filter((call) => isParsed(call)),
     invalid_tool_calls: calls.filter((call): call is InvalidToolCall => !isParsed(call)),
   })
+  return Object.assign(repaired, { usage_metadata })
 }
 
 /** Middleware for `createAgent` that puts every reply through {@link repairToolCalls}. */
@@ -54,7 +57,9 @@ export function trueupMiddleware(options: CallRepairOptions = {}) {
     ): Promise<AIMessage> {
       const reply = await handler(request)
       // Structured output comes back as an update of the agent's state.
-      return AIMessage.isInstance(reply) ? repairToolCalls(reply, { ...options, tools: request.tools }) : reply
+      return AIMessage.isInstance(reply)
+        ? repairToolCalls(reply, { ...options, tools: request.tools })
+        : reply
     },
   }
 }
@@ -62,15 +67,23 @@ export function trueupMiddleware(options: CallRepairOptions = {}) {
 /** None for a provider's own tool, which has no schema. */
 function declarationsOf(tool: object, options: CallRepairOptions): object[] {
   const converted = convertToOpenAITool(tool)
-  const { name, parameters, input_schema } = (converted.function ?? converted) as unknown as Record<string, unknown>
+  const { name, parameters, input_schema } = (converted.function ?? converted) as unknown as Record<
+    string,
+    unknown
+  >
   const schema = parameters ?? input_schema
   return typeof name === 'string' && schema ? [declareTool(name, schema, options)] : []
 }
 
 /** The calls in the model's order and words, where the message still has those. */
-function writtenCalls(message: AIMessage | AIMessageChunk): { id?: string | undefined; args?: string | undefined }[] {
+function writtenCalls(
+  message: AIMessage | AIMessageChunk,
+): { id?: string | undefined; args?: string | undefined }[] {
   if ('tool_call_chunks' in message && message.tool_call_chunks?.length) return message.tool_call_chunks
-  return (message.additional_kwargs.tool_calls ?? []).map(({ id, function: call }) => ({ id, args: call?.arguments }))
+  return (message.additional_kwargs.tool_calls ?? []).map(({ id, function: call }) => ({
+    id,
+    args: call?.arguments,
+  }))
 }
 
 function repairCall(call: Call, written: string | undefined, setting: RepairOptions): Call {
@@ -78,7 +91,12 @@ function repairCall(call: Call, written: string | undefined, setting: RepairOpti
   const identity = { name, ...(id !== undefined && { id }) }
   // LangChain parses a streamed call as far as it can, so only the written text shows that it is cut off.
   const args = isParsed(call) ? written || call.args : (call.args ?? '')
-  const refusal = (error: string): Call => ({ ...identity, type: 'invalid_tool_call', args: String(args), error })
+  const refusal = (error: string): Call => ({
+    ...identity,
+    type: 'invalid_tool_call',
+    args: String(args),
+    error,
+  })
   const repair = repairToolCall({ name, arguments: args }, setting)
   const wasWhole = isParsed(call) && (typeof args !== 'string' || isJson(args))
   // The agent tells the model what is wrong with a call that parsed, and knows tools that are not declared here.

@@ -1,6 +1,13 @@
 import type { BaseMessage } from '@langchain/core/messages'
 import { BaseOutputParser, OutputParserException } from '@langchain/core/output_parsers'
-import { type CompiledSchema, type Effort, type JsonSchema, type StandardSchema, compileSchema, recover } from 'trueup'
+import {
+  type CompiledSchema,
+  type Effort,
+  type JsonSchema,
+  type StandardSchema,
+  compileSchema,
+  recover,
+} from 'trueup'
 import { isObject } from '../../arguments.js'
 import { exportJsonSchema, isStandardSchema } from '../../standard-schema.js'
 import { explain } from '../common.js'
