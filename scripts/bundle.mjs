@@ -1,17 +1,27 @@
-// Adds the browser entries, the adapters and CommonJS to the Node build in dist/. docs/packaging.md says why.
+// Adds the entries for browsers and Workers, the adapters and CommonJS to the Node build in dist/. docs/packaging.md says why.
 
 import { cpSync, rmSync, writeFileSync } from 'node:fs'
 import { build } from 'esbuild'
 
 const MODULES = { bundle: true, splitting: true, format: 'esm', target: 'es2023', logLevel: 'warning' }
 
-for (const folder of ['browser', 'cjs']) rmSync(`dist/${folder}`, { recursive: true, force: true })
+for (const folder of ['browser', 'workerd', 'cjs']) rmSync(`dist/${folder}`, { recursive: true, force: true })
 
 await build({
   ...MODULES,
   entryPoints: ['npm/src/browser/*.ts'],
   outdir: 'dist/browser',
   platform: 'browser',
+})
+
+await build({
+  ...MODULES,
+  entryPoints: { index: 'npm/src/index.ts', tools: 'npm/src/hosts/workerd-tools.ts' },
+  outdir: 'dist/workerd',
+  platform: 'neutral',
+  conditions: ['workerd'],
+  packages: 'external',
+  external: ['*.wasm'],
 })
 
 const ADAPTERS = ['ai-sdk', 'langchain'].map((out) => ({ in: `npm/src/adapters/${out}.ts`, out }))
