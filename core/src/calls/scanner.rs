@@ -43,6 +43,13 @@ const FRAMING: [&str; 25] = [
 const FRAMING_BESIDE_MARKUP: [&str; 5] =
     ["</s>", "<response>", "</response>", "assistantfinal", "<start_function_response>"];
 
+const RESULT_TAGS: [(&str, &str); 4] = [
+    ("<tool_response>", "</tool_response>"),
+    ("<tool_result>", "</tool_result>"),
+    ("<tool_output>", "</tool_output>"),
+    ("<function_results>", "</function_results>"),
+];
+
 /// What a scan keeps between chunks.
 #[derive(Debug, Default)]
 pub(super) struct Progress {
@@ -210,6 +217,7 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
                 Ok(self.try_reasoning(at)?
                     || self.try_tokens(at, &FRAMING)?
                     || self.try_tokens(at, closers)?
+                    || self.try_tool_result(at)?
                     || self.try_stray_closer(at))
             }
             _ => Ok(false),
@@ -296,6 +304,19 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
         let Some(closer) = self.state.block.and_then(|block| block.close(text, from)) else { return };
         self.pass_markup(closer);
         (self.state.block, self.state.fence, self.state.line) = (None, None, Line::default());
+    }
+
+    /// A model may go on to write a tool's result itself. Whatever that holds is data.
+    fn try_tool_result(&mut self, at: usize) -> Step {
+        let rest = &self.context.text[at..];
+        self.wait_if(RESULT_TAGS.iter().any(|(opener, _)| opener.starts_with(rest)))?;
+        let Some((_, closer)) = RESULT_TAGS.iter().find(|(opener, _)| rest.starts_with(opener)) else {
+            return Ok(false);
+        };
+        let end = rest.find(closer).map(|found| at + found + closer.len());
+        self.wait_if(end.is_none())?;
+        self.state.at = end.unwrap_or(self.context.text.len());
+        Ok(true)
     }
 
     /// A closing marker in the text after a call shows that the call ended too soon, inside a value.

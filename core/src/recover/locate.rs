@@ -278,7 +278,9 @@ impl<'a> Locator<'a, '_, '_> {
             let is_alone = self.shortlist.rank().is_none()
                 && self.text[span.end..].len() < 8
                 && !self.text[span.end..].contains(['{', '[']);
-            let resembles_schema = is_alone || self.resembles_schema(&draft.document);
+            let is_barely_begun =
+                draft.cut.is_some() && draft.document.first_child(draft.document.root().id()).is_none();
+            let resembles_schema = is_alone || is_barely_begun || self.resembles_schema(&draft.document);
             let verdict = self.judge.weigh(&passage, draft, leaning, &self.framing(&span))?;
             self.shortlist.add(resembles_schema, rank, verdict);
             self.previous_end = Some(span.end);

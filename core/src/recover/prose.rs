@@ -36,23 +36,37 @@ const EXAMPLE_CUES: [&str; 12] = [
     "比如",
     "譬如",
 ];
-const LESSER_CUES: [&str; 16] = [
-    "example",
-    "sample",
-    "template",
+const SPECIMEN_CUES: [&str; 5] = ["example", "sample", "template", "schema:", "示例"];
+/// Words for a value that came before the answer.
+const EARLIER_CUES: [&str; 16] = [
     "draft",
     "first attempt",
+    "first idea",
+    "first thought",
+    "at first",
     "you sent",
     "you gave",
     "you provided",
+    "you wrote",
     "your input",
     "input was",
     "input:",
     "original",
     "previous",
-    "schema:",
-    "示例",
+    "earlier",
     "草稿",
+];
+/// Words by which what follows a value takes it back.
+const RETRACTIONS: [&str; 9] = [
+    "scratch that",
+    "that is wrong",
+    "that's wrong",
+    "that was wrong",
+    "is incorrect",
+    "ignore that",
+    "disregard",
+    "never mind",
+    "不对",
 ];
 const FINAL_CUES: [&str; 10] = [
     "final",
@@ -76,7 +90,7 @@ pub(super) fn rank(
     fence: Option<(usize, &Fence<'_>)>,
     previous: Option<Rank>,
 ) -> Rank {
-    if fence.is_some_and(|(at, fence)| at == 0 && fence.holds_json()) && previous.is_none() {
+    if fence.is_some_and(|(at, fence)| at == 0 && fence.holds_json()) && text.len() < span.end + 8 {
         return Rank::Fenced;
     }
     let before = &text[text.ceil_char_boundary(span.start.saturating_sub(INTRODUCTION_LEN))..span.start];
@@ -117,13 +131,31 @@ pub(super) fn rank(
         {
             previous
         }
+        _ if is_taken_back(text, span.end) => Rank::Mention,
         _ if introduction.len() < 3 => place,
+        _ if place == Rank::InSentence
+            && [" not ", " of ", " than "].iter().any(|word| introduction.ends_with(word))
+            && (previous.is_some() || introduction.ends_with(" not ")) =>
+        {
+            Rank::Mention
+        }
         Some(_) if says(&FINAL_CUES) => Rank::Final,
         Some(previous) if says(&ALTERNATIVE_CUES) && previous > Rank::Example => previous,
-        _ if says(&EXAMPLE_CUES) && place == Rank::InSentence => Rank::Mention,
-        _ if says(&EXAMPLE_CUES) || says(&LESSER_CUES) => Rank::Example,
+        _ if (says(&EXAMPLE_CUES) || says(&EARLIER_CUES) && !says(&FINAL_CUES))
+            && place == Rank::InSentence =>
+        {
+            Rank::Mention
+        }
+        _ if says(&EXAMPLE_CUES) || says(&SPECIMEN_CUES) || says(&EARLIER_CUES) => Rank::Example,
         _ => place,
     }
+}
+
+/// Whether the words right after a value withdraw it.
+fn is_taken_back(text: &str, end: usize) -> bool {
+    let after = &text[end..text.floor_char_boundary(end + INTRODUCTION_LEN / 2)];
+    let words = after.split(['{', '[']).next().unwrap_or_default();
+    words.len() > 6 && RETRACTIONS.iter().any(|cue| words.to_ascii_lowercase().contains(cue))
 }
 
 /// The last sentence before `at`, in lower case and with a space at each end.

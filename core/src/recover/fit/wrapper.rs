@@ -19,7 +19,7 @@ const METADATA: &str = "name type id tool tool_name function function_name actio
     description required additionalProperties $schema $defs definitions status success ok";
 
 /// Keys whose value is not what was asked for, even when it has the right shape.
-const DECOYS: &str = "error errors exception example examples schema previous old before default not";
+const DECOYS: &str = "error errors exception example examples schema previous old before default not no except exclude skip ignore avoid without unless wrong bad invalid rejected excluded deleted removed denied declined failed discarded cancelled expired";
 
 /// How many wrappers inside each other are looked through.
 const MAX_LAYERS: usize = 4;
@@ -134,7 +134,8 @@ impl<'p> Fitter<'_, 'p> {
                 && self.licence.care != super::Care::Answer
         };
         let inner = payload(value, |key, inner| {
-            !guide.declares(key) && (resembles(inner, &guide, 0) || is_empty_arguments(key, inner))
+            let may_wrap = !guide.declares(key) && (self.may_guess() || is_wrapper_name(key));
+            may_wrap && (resembles(inner, &guide, 0) || is_empty_arguments(key, inner))
         });
         // A declared key beside the payload is the envelope's own only if the payload has one too, as `name`
         // in a tool call, or if the envelope is plainly a call or an echo of the schema.

@@ -67,7 +67,9 @@ impl<'a> Speller<'a> {
         leaning: &'a mut Leaning,
         log: &'a mut Log,
     ) -> Self {
-        let is_script = is_code || matches!(opener, '\'' | '`');
+        // Python writes a string in double quotes if it holds an apostrophe.
+        let is_python = || text[content.clone()].contains('\'') && log.count(&[Rule::Quotes]) > 0;
+        let is_script = is_code || matches!(opener, '\'' | '`') || is_python();
         let inner = &text[content.clone()];
         // Most strings have only the commonest escapes, and so nothing to judge.
         let is_usual = |at: usize| matches!(inner.as_bytes().get(at + 1), Some(b'n' | b'"' | b't' | b'r'));

@@ -55,6 +55,7 @@ pub(super) fn string_plainly_ends(bytes: &[u8], close: usize, closer: u8) -> boo
     let before = bytes[close - 1];
     let is_after_word = before.is_ascii_alphabetic() || !before.is_ascii() || before == b'.';
     match bytes.get(close + 1..close + 4) {
+        Some(after) if is_quoted_comma(after) => false,
         Some([b',' | b'\n', ..]) if is_after_word => bytes[close] == b'"' || bytes[close + 1] == b',',
         Some([b',', b'"' | b'\n', _] | [b',', b' ', b'"']) => before.is_ascii_digit(),
         Some(&[first, b',' | b'\n' | b'}' | b']', _]) => {
@@ -62,6 +63,12 @@ pub(super) fn string_plainly_ends(bytes: &[u8], close: usize, closer: u8) -> boo
         }
         _ => false,
     }
+}
+
+/// Whether the text after a quote makes it the start of `","` in some code, as in `awk -F","`.
+#[inline(always)]
+pub(super) fn is_quoted_comma(after: &[u8]) -> bool {
+    matches!(after, [b',', b'"', b' ' | b')' | b';' | b'\'', ..])
 }
 
 #[inline(always)]

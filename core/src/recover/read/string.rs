@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::backslash::{self, Speller};
 use super::follow::Follow;
-use super::plain::string_plainly_ends;
+use super::plain::{is_quoted_comma, string_plainly_ends};
 use super::quote::{self, Marks, Quote};
 use super::token::is_word_character;
 use super::{Reader, Stop, TextEnd, Unfinished};
@@ -283,7 +283,9 @@ impl Reader<'_, '_> {
             };
         }
         let is_inches = before.is_some_and(|c| c.is_ascii_digit());
-        let looks_closing = is_first && self.looks_closing(scan.content.start, at);
+        let looks_closing = is_first
+            && self.looks_closing(scan.content.start, at)
+            && !is_quoted_comma(&self.bytes[here.resume..]);
         let gap = self.gap(here.resume);
         let next_is_entry = || {
             self.quote_at(gap.end).is_some()
