@@ -98,8 +98,7 @@ pub fn emit_tool_calls(len: usize, tools: isize, dialects: isize, for_value: boo
 #[wasm_bindgen]
 pub fn list_dialects() -> *const u32 {
     answer(0, |_, reply| {
-        let json = serde_json::to_string(&Dialects::default().all().collect::<Vec<_>>());
-        reply.owned_text(json.map_err(|_| misuse())?);
+        reply.text(Dialects::BUILT_IN_JSON);
         Ok(())
     })
 }

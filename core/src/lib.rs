@@ -10,8 +10,10 @@ pub mod pattern;
 mod problem;
 mod recover;
 mod schema;
+mod sort;
 #[cfg(feature = "tools")]
 pub mod tools;
+mod unicode;
 
 pub use error::{Error, ErrorCode, ErrorField, Result};
 pub use problem::{Position, Problem};

@@ -2,8 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use serde::{Deserialize, Serialize};
-
+use super::dialect_json::parse_rows;
 use super::template::{Forms, Slot};
 use crate::json::{Document, Value};
 use crate::{Error, ErrorCode, Result};
@@ -13,8 +12,7 @@ use crate::{Error, ErrorCode, Result};
 /// Each marker is a list of forms: the first is the one that the dialect writes, and the others are read
 /// too. A form may hold the slots `{name}`, `{id}`, `{index}`, `{ordinal}`, `{key}`, `{type}`,
 /// `{is_string}`, `{word}` and `{tag}`, and optional parts as `{?…}`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields, default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Dialect {
     /// The name that results and options use.
     pub id: String,
@@ -40,8 +38,7 @@ pub struct Dialect {
 }
 
 /// The four families of dialect.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", rename_all_fields = "camelCase", deny_unknown_fields)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Body {
     /// A JSON object that holds the name and the arguments.
     Envelope {
@@ -51,7 +48,6 @@ pub enum Body {
     /// A JSON object of arguments, after a marker that holds the name.
     Object {
         /// A token that stands for the quotes around strings, which then have no escapes.
-        #[serde(default)]
         string_token: Option<String>,
     },
     /// Each argument as raw text between markers.
@@ -61,10 +57,8 @@ pub enum Body {
         /// The forms of the marker after it.
         close: Vec<String>,
         /// If arrays and objects nest as markers too: the key of an array's items.
-        #[serde(default)]
         item_key: Option<String>,
         /// Whether `&` and `"` in a key are written as entities.
-        #[serde(default)]
         escapes_keys: bool,
     },
     /// A Python call with keyword arguments.
@@ -103,7 +97,7 @@ pub(super) struct Table {
 }
 
 static BUILT_IN: LazyLock<Dialects> = LazyLock::new(|| {
-    let rows = serde_json::from_str(include_str!("dialects.json")).expect("the built-in dialects parse");
+    let rows = parse_rows(Dialects::BUILT_IN_JSON).expect("the built-in dialects parse");
     Dialects::build(rows).expect("the built-in dialects are sound")
 });
 
@@ -114,6 +108,9 @@ impl Default for Dialects {
 }
 
 impl Dialects {
+    /// The built-in dialects, in the form that [`Dialects::with_json`] takes.
+    pub const BUILT_IN_JSON: &str = include_str!("dialects.json");
+
     /// The built-in dialects and some more. One with a built-in id takes its place.
     pub fn with(mut more: Vec<Dialect>) -> Result<Self> {
         let kept: Vec<_> =
@@ -124,7 +121,7 @@ impl Dialects {
 
     /// As [`Dialects::with`], from the JSON text of an array.
     pub fn with_json(text: &str) -> Result<Self> {
-        Self::with(serde_json::from_str(text).map_err(|error| invalid("dialects", &error.to_string()))?)
+        Self::with(parse_rows(text)?)
     }
 
     /// Every dialect.
@@ -242,6 +239,6 @@ impl Table {
     }
 }
 
-fn invalid(id: &str, why: &str) -> Error {
+pub(super) fn invalid(id: &str, why: &str) -> Error {
     Error::new(ErrorCode::UnsupportedOption, format!("the dialect {id:?} cannot be used: {why}"))
 }

@@ -4,6 +4,7 @@ use super::dialect::{Body, Row};
 use super::template::{Forms, Slot};
 use super::{CallOptions, ToolCall, Toolset, ids, recover_tool_calls};
 use crate::json::{Document, Kind, Value, string};
+use crate::sort::{sort, sort_by};
 use crate::{Error, ErrorCode, Result};
 
 /// Writes calls as a model of some dialect would. Only their `id`, `name` and `json` count.
@@ -146,7 +147,7 @@ fn write_schema(value: Value<'_>, out: &mut String) {
                 schema
             })
             .collect();
-        schemas.sort();
+        sort(&mut schemas);
         schemas.dedup();
         *out += &schemas.join(",");
         *out += "]}";
@@ -265,7 +266,7 @@ fn write_with_token(value: Value<'_>, token: &str, out: &mut String) {
         }
         Kind::Object => {
             let mut members: Vec<_> = value.members().collect();
-            members.sort_by_key(|(key, _)| key.text());
+            sort_by(&mut members, |a, b| a.0.text().cmp(&b.0.text()));
             out.push('{');
             write_each(members.into_iter(), ",", out, |(key, inner), out| {
                 match key.text() {

@@ -6,6 +6,7 @@
 mod arguments;
 mod body;
 mod dialect;
+mod dialect_json;
 mod emit;
 mod events;
 mod ids;

@@ -1,7 +1,5 @@
 //! What a caller knows about a turn.
 
-use serde::Deserialize;
-
 use super::Dialects;
 use crate::json::{Document, Kind, Value};
 use crate::{Effort, Error, ErrorCode, Result};
@@ -28,13 +26,26 @@ pub struct CallOptions {
 }
 
 /// Ids such as `call_7`, `call_8`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(deny_unknown_fields, default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Numbering {
     /// What stands before the number.
     pub prefix: String,
     /// The first call's number.
     pub start: u32,
+}
+
+impl Numbering {
+    fn from_json(ids: Value<'_>) -> Option<Self> {
+        let mut numbering = Some(Self::default()).filter(|_| ids.kind() == Kind::Object)?;
+        for (key, value) in ids.members() {
+            match key.spelling() {
+                "prefix" => numbering.prefix = value.as_str()?.into(),
+                "start" => numbering.start = value.as_number()?.parse().ok()?,
+                _ => return None,
+            }
+        }
+        Some(numbering)
+    }
 }
 
 /// Why a model stopped, as far as it bears on whether its last call is whole.
@@ -144,8 +155,7 @@ impl CallOptions {
             }
             "startsInReasoning" => self.starts_in_reasoning = flag()?,
             "ids" => {
-                self.ids =
-                    Some(serde_json::from_str(&value.to_json()).map_err(|_| must_be("{ prefix, start }"))?)
+                self.ids = Some(Numbering::from_json(value).ok_or_else(|| must_be("{ prefix, start }"))?)
             }
             "effort" => self.effort = value.text().parse()?,
             "everyRepair" => self.every_repair = flag()?,

@@ -8,6 +8,7 @@ use super::template::Miss;
 use crate::json::{Document, Kind, Value};
 use crate::matching::{self, FoldedNames, Pick};
 use crate::recover::{Care, Rule};
+use crate::sort::sort_by;
 use crate::{Error, ErrorCode, Result, Schema};
 
 /// What servers and models put in front of a name.
@@ -78,7 +79,7 @@ impl Toolset {
                     .push(DisabledTool { name: None, message: format!("declaration {index} has no name") }),
             }
         }
-        list.sort_by(|a, b| a.0.name.cmp(&b.0.name));
+        sort_by(&mut list, |a, b| a.0.name.cmp(&b.0.name));
         list.dedup_by(|later, earlier| {
             let is_repeat = later.0.name == earlier.0.name;
             if is_repeat && !later.1.equals(earlier.1) {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Decimal, Kind, Value, string};
+use crate::sort::sort;
 
 impl<'a> Value<'a> {
     /// Whether two values, of any documents, are the same JSON value. Of repeated keys the last counts.
@@ -53,7 +54,7 @@ impl<'a> Value<'a> {
         let members: Vec<_> = self.members().collect();
         let mut keys: Vec<_> =
             members.iter().enumerate().map(|(at, (key, _))| (key.text_bytes(), at)).collect();
-        keys.sort_unstable();
+        sort(&mut keys);
         keys.reverse();
         keys.dedup_by(|a, b| a.0 == b.0);
         keys.into_iter().map(|(key, at)| (key, members[at].1)).collect()

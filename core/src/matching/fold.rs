@@ -1,7 +1,7 @@
 //! The form of a name in which case, separators and padding no longer count.
 
-use unicode_normalization::UnicodeNormalization;
-
+use crate::sort::sort;
+use crate::unicode::decompose;
 /// A name in lower case, without separators or padding.
 pub(crate) fn fold(name: &str) -> String {
     let mut folded = String::with_capacity(name.len());
@@ -23,7 +23,7 @@ fn each_folded(name: &str, mut visit: impl FnMut(char)) {
         name.trim_ascii()
     } else {
         // NFKC would add 45 KB of tables for little more than the full-width forms.
-        normalized = name.nfd().map(narrow).flat_map(char::to_lowercase).collect();
+        normalized = decompose(name).chars().map(narrow).flat_map(char::to_lowercase).collect();
         normalized.trim()
     };
     let bytes = name.as_bytes();
@@ -63,7 +63,7 @@ impl FoldedNames {
     pub(crate) fn new<S: AsRef<str>>(names: impl IntoIterator<Item = (usize, S)>) -> Self {
         let mut hashes: Vec<_> =
             names.into_iter().map(|(index, name)| (hash(name.as_ref()), index)).collect();
-        hashes.sort_unstable();
+        sort(&mut hashes);
         Self(hashes)
     }
 

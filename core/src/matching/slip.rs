@@ -1,9 +1,7 @@
 //! Telling a spelling mistake from another word.
 
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
-
 use super::{fold, words};
+use crate::unicode::{decompose, is_combining_mark};
 
 /// No slip is further than this from the name that was meant.
 pub(super) const MAX_EDITS: usize = 2;
@@ -62,7 +60,8 @@ pub(crate) fn split_words(name: &str) -> Vec<String> {
 }
 
 fn word_slip(written: &str, meant: &str, name_len: usize, is_proper: bool) -> bool {
-    let unaccented = |word: &str| word.nfd().filter(|&c| !is_combining_mark(c)).collect::<String>();
+    let unaccented =
+        |word: &str| decompose(word).chars().filter(|&c| !is_combining_mark(c)).collect::<String>();
     let (written, meant) = (unaccented(written), unaccented(meant));
     // In other scripts one character is a word, and among symbols each has a meaning.
     if ![&written, &meant].iter().all(|word| word.bytes().all(|byte| byte.is_ascii_alphanumeric())) {

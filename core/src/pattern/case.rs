@@ -2,8 +2,8 @@
 
 use std::sync::OnceLock;
 
-use icu_properties::CodePointSetData;
-use icu_properties::props::ChangesWhenCasemapped;
+use crate::sort::sort;
+use crate::unicode::ranges;
 
 use super::set::CharSet;
 
@@ -29,16 +29,19 @@ fn pairs_from(unit: u32, unicode: bool) -> impl Iterator<Item = &'static (u32, u
 }
 
 fn pairs(canonical: fn(char) -> u32) -> Vec<(u32, u32)> {
-    let cased = CodePointSetData::new::<ChangesWhenCasemapped>().iter_ranges().flatten();
+    let cased = ranges("binary", "Changes_When_Casemapped")
+        .into_iter()
+        .flatten()
+        .flat_map(|(first, last)| first..=last);
     let mut keyed: Vec<_> = cased.filter_map(char::from_u32).map(|c| (canonical(c), c as u32)).collect();
-    keyed.sort_unstable();
+    sort(&mut keyed);
     let mut pairs = Vec::new();
     for class in keyed.chunk_by(|one, other| one.0 == other.0) {
         for one in class {
             pairs.extend(class.iter().filter(|other| *other != one).map(|other| (one.1, other.1)));
         }
     }
-    pairs.sort_unstable();
+    sort(&mut pairs);
     pairs
 }
 

@@ -1,11 +1,9 @@
 //! What follows a backslash in a pattern.
 
-use icu_properties::CodePointSetData;
-use icu_properties::props::{IdContinue, IdStart};
-
 use super::parse::{Parsed, Parser};
 use super::property;
 use super::set::{CharSet, DIGITS, SPACES, WORD};
+use crate::unicode::is_in;
 
 /// What can stand in a class.
 pub(super) enum Member {
@@ -67,8 +65,9 @@ impl Parser<'_> {
             };
             let allowed = |&c: &char| match c {
                 '$' | '_' => true,
-                _ if name.is_empty() => CodePointSetData::new::<IdStart>().contains(c),
-                _ => CodePointSetData::new::<IdContinue>().contains(c),
+                _ if c.is_ascii() => c.is_ascii_alphabetic() || !name.is_empty() && c.is_ascii_digit(),
+                _ if name.is_empty() => is_in(c, "binary", "ID_Start"),
+                _ => is_in(c, "binary", "ID_Continue"),
             };
             name.push(next.filter(allowed).ok_or("a group's name is an identifier, and ends with '>'")?);
         }

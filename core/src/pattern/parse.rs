@@ -7,6 +7,7 @@ use super::escape::Member;
 use super::set::{CharSet, LINE_ENDS};
 use super::tree::{Assertion, Flags, Node, Repeat, Tree, UNBOUNDED};
 use crate::limits::{MAX_PATTERN_BYTES, MAX_PATTERN_DEPTH, MAX_PATTERN_RANGES};
+use crate::sort::sort_by;
 use crate::{Error, ErrorCode, Result};
 
 /// What is wrong. The parser's offset says where.
@@ -33,7 +34,7 @@ pub(super) fn parse(source: &str, flags: Flags) -> Result<Tree> {
         Error::new(ErrorCode::InvalidPattern, message).with_number("position", position)
     })?;
     let mut names: Vec<_> = parser.names.into_iter().collect();
-    names.sort_unstable_by_key(|(_, number)| *number);
+    sort_by(&mut names, |a, b| a.1.cmp(&b.1));
     Ok(Tree { root, flags, group_count: parser.group_count, names })
 }
 

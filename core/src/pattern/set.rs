@@ -1,5 +1,6 @@
 //! Sets of code points or code units.
 
+use crate::sort::sort;
 /// Sorted, inclusive ranges that neither overlap nor touch.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct CharSet(Vec<(u32, u32)>);
@@ -24,7 +25,7 @@ impl CharSet {
     /// The union of ranges in any order.
     pub(crate) fn new(ranges: impl Into<Vec<(u32, u32)>>) -> Self {
         let mut ranges = ranges.into();
-        ranges.sort_unstable();
+        sort(&mut ranges);
         ranges.dedup_by(|next, kept| {
             let joins = next.0 <= kept.1 + 1;
             if joins {

@@ -3,6 +3,7 @@
 use super::doubt::{Doubt, Leaning};
 use super::receipt::{Log, Rule};
 use crate::json::{Document, Kind, NodeId, Value};
+use crate::sort::sort;
 
 /// Up to this many keys are compared by a cheap fingerprint before they are sorted.
 const FEW_KEYS: usize = 32;
@@ -42,7 +43,7 @@ pub(super) fn settle(document: &mut Document<'_>, object: NodeId, leaning: &mut 
     let members: Vec<_> = document.value(object).members().collect();
     let mut order: Vec<_> =
         members.iter().enumerate().map(|(index, (key, _))| (key.text_bytes(), index)).collect();
-    order.sort_unstable();
+    sort(&mut order);
     let mut is_kept = vec![true; members.len()];
     for repeats in order.chunk_by(|a, b| a.0 == b.0).filter(|repeats| repeats.len() > 1) {
         let value = |nth: usize| members[repeats[nth].1].1;

@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde::Serialize;
 
 use crate::json::{NodeId, Value, pointer};
+use crate::sort::sort_by;
 
 /// How many places a receipt lists for each rule, unless every one is asked for.
 const PLACES_PER_RULE: u32 = 3;
@@ -188,7 +189,7 @@ impl Log {
 
     /// The receipt for the repaired value, with the rules in the order of their first place.
     pub(crate) fn receipt(mut self, root: Value<'_>) -> Vec<Repair> {
-        self.entries.sort_by_key(|entry| entry.span.start);
+        sort_by(&mut self.entries, |a, b| a.span.start.cmp(&b.span.start));
         let rules = self.counts.iter().filter(|&&count| count > 0).count();
         let mut receipt =
             Receipt { log: &self, repairs: Vec::with_capacity(rules), next: 0, path: String::new() };

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::json::Value;
+use crate::sort::sort_by;
 
 /// Up to this many names, looking at each is quicker than a binary search.
 const SHORT: usize = 8;
@@ -36,7 +37,7 @@ impl Names {
 
     fn order(&self) -> Vec<u32> {
         let mut order: Vec<u32> = (0..self.spans.len() as u32).collect();
-        order.sort_unstable_by(|&a, &b| compare(self.get(a as usize), self.get(b as usize)).then(a.cmp(&b)));
+        sort_by(&mut order, |&a, &b| compare(self.get(a as usize), self.get(b as usize)));
         order
     }
 

@@ -8,6 +8,7 @@ use crate::matching::{self, FoldedNames, Pick};
 use crate::recover::doubt::Doubt;
 use crate::recover::receipt::Rule;
 use crate::schema::{Property, SchemaId};
+use crate::sort::sort;
 
 impl<'p> Fitter<'_, 'p> {
     /// Says whether a key now stands twice.
@@ -37,7 +38,7 @@ impl<'p> Fitter<'_, 'p> {
                 _ => {}
             }
         }
-        renamed.sort_unstable();
+        sort(&mut renamed);
         object.absent.retain(|property| renamed.binary_search(&&*property.name).is_err());
         for member in object.members.iter_mut().filter(|member| !member.is_known && !member.must_stay) {
             if object.absent.is_empty() || !self.budget.spend(object.absent.len()) {

@@ -8,6 +8,7 @@ use crate::json::{Kind, scan};
 use crate::limits::MAX_DEPTH;
 use crate::recover::doubt::Doubt;
 use crate::recover::receipt::Rule;
+use crate::sort::sort;
 
 /// How many closing brackets in a row are weighed together.
 const MAX_RUN: usize = 8;
@@ -190,7 +191,7 @@ impl Reader<'_, '_> {
         };
         let fits = |&depth: &usize| !goes_on || depth > 0 && frames[depth - 1].kind == wanted;
         let mut options: Vec<_> = depths.filter(fits).map(|depth| (cost(depth), depth)).collect();
-        options.sort_unstable();
+        sort(&mut options);
         let least = options.first().ok_or(Stop::Expected(&"a bracket that matches the open one"))?.0;
         options.retain(|&(cost, _)| cost == least);
         let depth = match options[..] {

@@ -2,7 +2,7 @@
 
 use std::net::{Ipv4Addr, Ipv6Addr};
 
-use unicode_normalization::UnicodeNormalization;
+use crate::unicode::compose;
 
 use super::{hostname, split_digits};
 use crate::schema::uri::{Parts, cut, escaped_byte};
@@ -118,7 +118,7 @@ pub(super) fn is_email(text: &str) -> bool {
             (tag, Some(address)) => tag.eq_ignore_ascii_case("IPv6") && is_ipv6(address),
             (address, None) => is_ipv4(address),
         },
-        None => hostname::is_hostname(&domain.nfc().collect::<String>()),
+        None => hostname::is_hostname(&compose(domain.chars())),
     };
     local.len() <= 64 && local_fits && domain_fits
 }

@@ -3,8 +3,7 @@
 //! The tables of IDNA would outweigh the whole validator. Permitted characters are derived from the
 //! Unicode properties that are at hand, as RFC 5892 does, and scripts are told by their blocks.
 
-use unicode_normalization::char::{canonical_combining_class, is_combining_mark};
-use unicode_normalization::{UnicodeNormalization, is_nfc};
+use crate::unicode::{compose, is_combining_mark, is_in};
 
 const MAX_NAME_BYTES: usize = 253;
 const MAX_LABEL_BYTES: usize = 63;
@@ -36,7 +35,9 @@ fn read_label(text: &str) -> Option<(Vec<char>, usize)> {
     let bytes = if ascii { label.len() } else { ACE_PREFIX.len() + encode(&label).len() };
     let fits = label.first().is_some_and(|&first| first != '-' && !is_combining_mark(first))
         && label.last() != Some(&'-')
-        && (ascii || label.get(2..4) != Some(&['-', '-']) && is_nfc(&label.iter().collect::<String>()))
+        && (ascii
+            || label.get(2..4) != Some(&['-', '-'])
+                && compose(label.iter().copied()).chars().count() == label.len())
         && (0..label.len()).all(|at| is_permitted(&label, at));
     (fits && bytes <= MAX_LABEL_BYTES).then_some((label, bytes))
 }
@@ -44,7 +45,7 @@ fn read_label(text: &str) -> Option<(Vec<char>, usize)> {
 /// RFC 5892: the exceptions, the contextual rules, and then letters, digits and marks that are stable.
 fn is_permitted(label: &[char], at: usize) -> bool {
     let (before, after) = (&label[..at], &label[at + 1..]);
-    let follows_virama = before.last().is_some_and(|&c| canonical_combining_class(c) == 9);
+    let follows_virama = before.last().is_some_and(|&c| !c.is_ascii() && is_in(c, "ccc", "Virama"));
     let joins = |c: Option<&char>| c.is_some_and(|c| matches!(c, '\u{620}'..='\u{8ff}') && c.is_alphabetic());
     match label[at] {
         c if c.is_ascii() => c.is_ascii_alphanumeric() || c == '-',
@@ -63,7 +64,10 @@ fn is_permitted(label: &[char], at: usize) -> bool {
             let is_base = |c: &&char| !is_combining_mark(**c);
             follows_virama || joins(before.iter().rfind(is_base)) && joins(after.iter().find(is_base))
         }
-        c => (c.is_alphanumeric() || is_combining_mark(c)) && !c.is_uppercase() && c.nfkc().eq([c]),
+        c => {
+            (c.is_alphanumeric() || is_combining_mark(c))
+                && !is_in(c, "binary", "Changes_When_NFKC_Casefolded")
+        }
     }
 }
 
