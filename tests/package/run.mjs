@@ -2,7 +2,16 @@
 // this folder, or those named, there. They see what a user gets, and nothing else.
 
 import { execFileSync } from 'node:child_process'
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 
@@ -44,6 +53,8 @@ try {
   run('npm', ['install', '--prefer-offline', '--no-audit', '--no-fund', `./${tarball}`])
   for (const name of LENT) {
     const link = join(project, 'node_modules', name)
+    // The package's own dependencies may have brought it.
+    if (existsSync(link)) continue
     mkdirSync(dirname(link), { recursive: true })
     symlinkSync(join(root, 'node_modules', name), link, 'junction')
   }
