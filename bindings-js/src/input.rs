@@ -45,12 +45,21 @@ pub(crate) fn with<T>(len: usize, read: impl FnOnce(&str) -> T) -> T {
     BUFFER.with_borrow(|buffer| read(written(buffer, len)))
 }
 
-/// The `len` bytes that the host has just written into a buffer's spare room.
+/// The text that the host's encoder has just written into a buffer's spare room.
 pub(crate) fn written(buffer: &Vec<u8>, len: usize) -> &str {
-    assert!(len <= buffer.capacity());
-    // SAFETY: the bytes are within the buffer, and the host's own UTF-8 encoder has just written them.
+    // SAFETY: the host's own UTF-8 encoder has just written the bytes.
     #[allow(unsafe_code)]
     unsafe {
-        str::from_utf8_unchecked(std::slice::from_raw_parts(buffer.as_ptr(), len))
+        str::from_utf8_unchecked(written_bytes(buffer, len))
+    }
+}
+
+/// The `len` bytes that the host has just written into a buffer's spare room.
+pub(crate) fn written_bytes(buffer: &Vec<u8>, len: usize) -> &[u8] {
+    assert!(len <= buffer.capacity());
+    // SAFETY: the bytes are within the buffer, and the host has just written them.
+    #[allow(unsafe_code)]
+    unsafe {
+        std::slice::from_raw_parts(buffer.as_ptr(), len)
     }
 }

@@ -12,6 +12,8 @@ mod schemas;
 mod store;
 mod streams;
 #[cfg(feature = "tools")]
+mod toolbox;
+#[cfg(feature = "tools")]
 mod tools;
 
 use trueup::calls::Dialects;

@@ -10,11 +10,11 @@ use crate::reply::answer;
 use crate::{big_integers, input, results};
 
 /// The length of a text that was not handed over.
-const ABSENT: usize = usize::MAX;
+pub(crate) const ABSENT: usize = usize::MAX;
 
 thread_local! {
     /// One for each input of a tool. No tool has more than a diff's two.
-    static TEXTS: RefCell<[Vec<u8>; 2]> = RefCell::default();
+    pub(crate) static TEXTS: RefCell<[Vec<u8>; 2]> = RefCell::default();
 }
 
 /// Makes room for the text of a tool's first or second input and says where, or gives null past the limit.
@@ -36,8 +36,7 @@ pub fn reserve_text(input: usize, capacity: usize) -> *mut u8 {
 #[wasm_bindgen]
 pub fn call_tool(len: usize, first_len: usize, second_len: usize) -> *const u32 {
     answer(len, |request, reply| {
-        let mut lines = request.splitn(3, '\n');
-        let [name, config, arguments] = [(); 3].map(|()| lines.next().unwrap_or_default());
+        let [name, config, arguments] = lines(request);
         let tool = tools::find(name)?;
         let config =
             if config.is_empty() { Config::default() } else { Config::default().with_json(config)? };
@@ -59,6 +58,12 @@ pub fn call_tool(len: usize, first_len: usize, second_len: usize) -> *const u32 
         results::value(reply, quoted);
         Ok(())
     })
+}
+
+/// The first two lines of a request, and the rest.
+pub(crate) fn lines(request: &str) -> [&str; 3] {
+    let mut lines = request.splitn(3, '\n');
+    [(); 3].map(|()| lines.next().unwrap_or_default())
 }
 
 /// Each tool's name and the names of its inputs.

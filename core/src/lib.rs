@@ -5,7 +5,7 @@ pub mod calls;
 mod error;
 pub mod json;
 pub mod limits;
-mod matching;
+pub mod matching;
 pub mod pattern;
 mod problem;
 mod recover;

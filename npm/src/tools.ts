@@ -1,14 +1,14 @@
 // `trueup/tools`: the registry, in a module of its own that is loaded at the first call.
 
 import { host } from '#host'
-import type * as Module from '../generated/tools-exports.js'
 import type { ToolLimit, ToolMeta, Tools } from '../generated/tools.js'
 import { describe, isRecord } from './arguments.js'
-import { Engine, type Instance } from './engine.js'
+import type { Instance } from './engine.js'
 import { TrueupError } from './errors.js'
 import type { TextView } from './host.js'
 import { readValue } from './results.js'
 import { Snapshot } from './snapshot.js'
+import { ABSENT, type Exports, engine } from './tools-engine.js'
 
 export type { ToolMeta, Tools }
 export { type ErrorCode, TrueupError } from './errors.js'
@@ -33,14 +33,9 @@ export interface ToolDeclaration {
   readOnly: boolean
 }
 
-type Exports = typeof Module
-
-/** The length of a text that is not handed over. */
-const ABSENT = -1
 /** A text up to this length gets room for the worst case, and so is not measured first. */
 const UNMEASURED_UNITS = 1 << 20
 
-const engine = new Engine<Exports>('trueup-tools.wasm')
 let inputsByTool: Map<string, string[]> | undefined
 const textViews = new WeakMap<ArrayBuffer, TextView>()
 

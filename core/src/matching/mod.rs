@@ -1,9 +1,11 @@
 //! Telling which of several names was meant, without ever crossing a change of meaning.
 
+mod copy;
 mod fold;
 mod slip;
 mod words;
 
+pub use copy::is_copy;
 pub(crate) use fold::{FoldedNames, fold, narrow, same_name};
 pub(crate) use slip::slip;
 

@@ -13,10 +13,12 @@ mod data;
 mod encoding;
 mod inspect;
 mod json;
+mod note;
 mod recovery;
 mod registry;
 mod text;
 
+pub use note::repair_note;
 pub use registry::{Config, FileRequest, Group, Handed, Meta, Output, Split, Tool, manual};
 
 use crate::Result;

@@ -42,7 +42,7 @@ pub(super) fn call(
 ) -> Result<Output> {
     let mut call = Call::new(config);
     call.reads_file = handed.iter().any(|(_, input)| matches!(input, Handed::File(_)));
-    with_bound(tool, arguments, call.reads_file, |Bound { mut given, .. }, repairs| {
+    with_bound(tool, arguments, call.reads_file || config.offers_files, |Bound { mut given, .. }, repairs| {
         call.meta.notes.extend(repairs);
         if let Some((name, _)) = handed.iter().find(|(name, _)| tool.inputs().all(|input| input != *name)) {
             return Err(unsupported(name, &format!("{} has no input {name:?}", tool.name), tool.inputs()));
@@ -104,7 +104,10 @@ fn bind<'a>(tool: &Tool, object: Value<'a>, files: bool) -> Result<Bound<'a>> {
             if bound.files.iter().any(|file| file.input == input.name) {
                 return Err(given_twice(input.name));
             }
-            if let Given::Text(path) = Parameter::of::<Str>("file", "", &[]).check(value)? {
+            // Models that must fill in every argument give an empty path for no file.
+            if let Given::Text(path) = Parameter::of::<Str>("file", "", &[]).check(value)?
+                && !path.is_empty()
+            {
                 bound.files.push(FileRequest { input: input.name, path: path.into() });
             }
         } else {

@@ -26,6 +26,8 @@ pub struct Config {
     pub regex_input_bytes: usize,
     /// The most rows of CSV that are given.
     pub max_records: usize,
+    /// Whether a call may name a file in place of its text. The host then [reads](Tool::files) it.
+    pub offers_files: bool,
     /// With one, [offered](Self::offered) tools are named `PREFIX__NAME`.
     pub tool_prefix: String,
     /// The tools to offer. Empty means those of the default groups.
@@ -43,6 +45,7 @@ impl Default for Config {
             max_pattern_chars: MAX_PATTERN_BYTES,
             regex_input_bytes: MAX_INPUT_BYTES,
             max_records: usize::MAX,
+            offers_files: false,
             tool_prefix: String::new(),
             only: Vec::new(),
         }
@@ -50,7 +53,7 @@ impl Default for Config {
 }
 
 impl Config {
-    /// Small limits, for a host whose results go into a model's context.
+    /// Small limits, and files in place of long texts, for a host whose results go into a model's context.
     pub fn for_model() -> Self {
         Self {
             max_input_bytes: 256 << 10,
@@ -61,6 +64,7 @@ impl Config {
             max_pattern_chars: 1000,
             regex_input_bytes: 64 << 10,
             max_records: 20_000,
+            offers_files: true,
             ..Self::default()
         }
     }
