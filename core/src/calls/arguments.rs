@@ -6,9 +6,10 @@ use std::ops::Range;
 use super::CallOptions;
 use super::body::{Context, Read};
 use super::toolset::Tool;
-use crate::json::{Document, Kind, NodeId};
+use crate::json::{Document, Kind, NodeId, scan};
 use crate::recover::read::{Draft, Misread, Opening, Setting, TextEnd, literal};
 use crate::recover::{Guide, Judge, Leaning, Log, Passage, Rule, Source, recover_with};
+use crate::schema::Types;
 use crate::{Reading, Recovery, Result};
 
 /// Arguments as they were found.
@@ -200,22 +201,27 @@ impl Assembly<'_> {
             Written::Json(span) => (span, true),
             Written::Untyped(span) => (span, false),
         };
-        let (raw, wants_text) = (&text[span.clone()], guide.wants(Kind::String));
-        let is_only_text = wants_text
-            && [Kind::Null, Kind::Boolean, Kind::Number, Kind::Array, Kind::Object]
-                .iter()
-                .all(|&kind| !guide.wants(kind));
+        let (raw, wanted) = (&text[span.clone()], guide.wanted_types());
+        let wants_text = wanted.allows(Kind::String);
+        if wanted == Types::STRING && !is_json {
+            return document.add_text(raw, span.clone());
+        }
+        if let Some((kind, _)) = scan::unquoted_scalar(raw.as_bytes(), 0)
+            .filter(|&(kind, end)| end == raw.len() && wanted.allows(kind))
+        {
+            return document.add(kind, span.clone());
+        }
         let spelling = literal(raw.trim())
-            .filter(|_| !raw.contains("nil") && !raw.contains("undefined"))
+            .filter(|_| !["nil", "undefined"].contains(&raw.trim()))
             .map_or(raw, |(_, json)| json);
-        let parsed = (is_json || !is_only_text).then(|| Document::parse(spelling).ok()).flatten();
+        let parsed = Document::parse(spelling).ok();
         let is_meant = |parsed: &Document<'_>| match parsed.root().kind() {
-            Kind::String => is_json || !wants_text && guide.constrains_type(),
-            kind => !wants_text || guide.wants(kind),
+            Kind::String => is_json || !wants_text && wanted != Types::NONE,
+            kind => !wants_text || wanted.allows(kind),
         };
         let empty = [Kind::Array, Kind::Object]
             .into_iter()
-            .find(|&kind| self.item_key.is_some() && raw.is_empty() && !wants_text && guide.wants(kind));
+            .find(|&kind| self.item_key.is_some() && raw.is_empty() && !wants_text && wanted.allows(kind));
         match (parsed.filter(is_meant), empty) {
             (Some(parsed), _) => document.graft(parsed.root(), span),
             (_, Some(kind)) => document.add(kind, span.clone()),

@@ -3,7 +3,8 @@
 use std::sync::{Arc, LazyLock};
 
 use super::dialect_json::parse_rows;
-use super::template::{Forms, Slot};
+use super::forms::Forms;
+use super::template::Slot;
 use crate::json::{Document, Value};
 use crate::{Error, ErrorCode, Result};
 

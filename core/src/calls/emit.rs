@@ -1,7 +1,8 @@
 //! Writing calls in a dialect.
 
 use super::dialect::{Body, Row};
-use super::template::{Forms, Slot};
+use super::forms::Forms;
+use super::template::Slot;
 use super::{CallOptions, ToolCall, Toolset, ids, recover_tool_calls};
 use crate::json::{Document, Kind, Value, string};
 use crate::sort::{sort, sort_by};

@@ -3,9 +3,11 @@
 use super::Reason;
 use super::body::{Attempt, Flaw, Sighting, Suits, may_be_envelope, starts_python_call};
 use super::dialect::{Body, Row};
+use super::forms::Forms;
+use super::loose::lead;
 use super::quoting::Introduction;
 use super::scanner::{Scanner, Step, Wait};
-use super::template::{Forms, Found, KnownName, Likeness, Miss, lead};
+use super::template::{Found, KnownName, Likeness, Miss};
 use crate::recover::fence::Fence;
 use crate::recover::read::closing_marker_len;
 use crate::recover::reasoning;
@@ -123,7 +125,9 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
         let prose = &text[self.state.sorted.min(start)..start];
         let is_first = !self.state.is_beside_markup || !prose.trim_ascii().is_empty();
         if is_quoted
-            || is_first && self.introduction(start) == Introduction::Example
+            || is_first
+                && !prose.trim_ascii_end().ends_with(['.', '!', '?'])
+                && self.introduction(start) == Introduction::Example
             || self.state.is_showing
                 && text[self.state.shown_to.min(start)..start]
                     .trim_end()
@@ -138,7 +142,8 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
         }
         (self.state.is_showing, self.state.was_unmarked) = (false, false);
         self.state.has_fenced_body =
-            text[start..sighting.end].split('{').next().is_some_and(|markers| markers.contains("```"));
+            text.as_bytes()[start..sighting.end].iter().take(256).find(|byte| b"{`".contains(byte))
+                == Some(&b'`');
         self.accept(start, sighting)
     }
 
@@ -180,11 +185,30 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
         forms: fn(&Row) -> &Forms,
         known_name: Option<KnownName<'_>>,
     ) -> Result<(Option<Opener>, Miss), Wait> {
-        let context = self.context;
-        let (lead, mut best, mut miss) = (lead(&context.text[at..]), None, Miss::No);
-        for (index, row) in
-            context.table.rows.iter().enumerate().filter(|(_, row)| forms(row).may_match(lead))
+        let rest = &self.context.text[at..];
+        // Most markers are written exactly, which settles it without a loose look at every dialect.
+        let is_exact = |forms: &Forms| forms.usual().is_some_and(|usual| usual.begins(rest));
+        let exact = self.best_opener_among(at, forms, known_name, &is_exact)?;
+        if exact
+            .0
+            .as_ref()
+            .is_some_and(|opener| opener.suits == Suits::Native && opener.found.likeness > Likeness::Loose)
         {
+            return Ok(exact);
+        }
+        let lead = lead(rest);
+        self.best_opener_among(at, forms, known_name, &|forms| forms.may_match(lead))
+    }
+
+    fn best_opener_among(
+        &self,
+        at: usize,
+        forms: fn(&Row) -> &Forms,
+        known_name: Option<KnownName<'_>>,
+        may_match: &dyn Fn(&Forms) -> bool,
+    ) -> Result<(Option<Opener>, Miss), Wait> {
+        let (context, mut best, mut miss) = (self.context, None, Miss::No);
+        for (index, row) in context.table.rows.iter().enumerate().filter(|(_, row)| may_match(forms(row))) {
             match forms(row).find_at(context.text, at, context.is_pending, known_name) {
                 Ok(found) => {
                     let suits = context.suits(row, &found);
@@ -267,7 +291,7 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
     /// A call without markers: bare JSON, a Python list, or what is left of a header.
     pub(super) fn try_unmarked(&mut self, start: usize, starts_line: bool) -> Step {
         let (context, text) = (self.context, self.context.text);
-        if self.state.line.is_in_code() || self.state.line.is_blockquote {
+        if self.state.line.is_in_code() || self.state.line.is_blockquote || text[start..].starts_with('<') {
             return Ok(false);
         }
         let continues = self.state.is_beside_markup

@@ -57,7 +57,7 @@ pub(super) enum Introduction {
 impl Introduction {
     pub(super) fn at_end_of(prose: &str) -> Self {
         let sentence = crate::recover::introduction(prose, 0, prose.len());
-        let says = |cues: &[&str]| cues.iter().any(|cue| sentence.contains(cue));
+        let says = |cues: &[&str]| crate::recover::says_any(&sentence, cues);
         let leads_on =
             !sentence.trim_end().ends_with(['.', '!', '?', '。', '！', '？']) || sentence.ends_with("e.g. ");
         let starts_with_gerund = sentence.split_whitespace().next().is_some_and(|word| word.ends_with("ing"));

@@ -322,7 +322,7 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
     /// A closing marker in the text after a call shows that the call ended too soon, inside a value.
     fn try_stray_closer(&mut self, at: usize) -> bool {
         let Some(row) = self.state.last_row.map(|row| self.context.row(row)) else { return false };
-        let is_exact = |forms: &super::template::Forms| {
+        let is_exact = |forms: &super::forms::Forms| {
             forms.usual().and_then(|usual| usual.find_at(self.context.text, at, false, None).ok())
         };
         let Some(closer) = is_exact(&row.value_close).or_else(|| is_exact(&row.close)) else { return false };

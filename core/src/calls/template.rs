@@ -3,6 +3,8 @@
 
 use std::ops::Range;
 
+use super::loose::{Lead, lead, loose_match, padding_len};
+
 /// What a template has in place of some text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Slot {
@@ -126,6 +128,12 @@ impl Template {
         matches!(self.pieces.last(), Some(Piece::Text(text)) if text.ends_with('\n'))
     }
 
+    /// Whether a text starts with the template's first words exactly as they are written.
+    #[inline]
+    pub(super) fn begins(&self, text: &str) -> bool {
+        matches!(self.pieces.first(), Some(Piece::Text(first)) if text.starts_with(first.trim_ascii()))
+    }
+
     pub(super) fn starts_line(&self) -> bool {
         matches!(self.pieces.first(), Some(Piece::Text(text)) if text.starts_with('\n'))
     }
@@ -179,43 +187,10 @@ impl Template {
     }
 }
 
-/// The first three characters of a marker that count, a byte for each. Zero stands for any.
-pub(super) type Lead = [u8; 3];
-
-pub(super) fn lead(text: &str) -> Lead {
-    let mut characters = text.chars().take(12).enumerate().filter(|&(at, c)| at == 0 || !is_soft(c));
-    let lead: Lead = std::array::from_fn(|_| {
-        characters.next().map_or(0, |(_, c)| c.to_ascii_lowercase().encode_utf8(&mut [0; 4]).as_bytes()[0])
-    });
-    match lead {
-        // The prefix `antml:` may stand before any tag's name.
-        [b'<', b'a', b'n' | 0] => [b'<', 0, 0],
-        [b'<', b'/', b'a'] => [b'<', b'/', 0],
-        lead => lead,
-    }
-}
-
-fn is_soft(character: char) -> bool {
-    matches!(
-        character,
-        ' ' | '\n'
-            | '\r'
-            | '\t'
-            | '_'
-            | '-'
-            | '"'
-            | '\''
-            | '|'
-            | '｜'
-            | '‖'
-            | '¦'
-            | '│'
-            | '∣'
-            | '▁'
-            | '“'
-            | '”'
-            | '\\'
-    )
+fn has_stem(word: &str, stems: &[&str]) -> bool {
+    stems.iter().any(|stem| {
+        word.as_bytes().windows(stem.len()).any(|part| part.eq_ignore_ascii_case(stem.as_bytes()))
+    })
 }
 
 #[derive(Clone)]
@@ -249,73 +224,35 @@ impl Matcher<'_, '_> {
     }
 
     fn literal(&mut self, literal: &str) -> Result<(), Miss> {
-        let literal = if self.at == self.start { literal.trim_start() } else { literal };
-        let rest = &self.text[self.at..];
-        if rest.starts_with(literal) {
-            if let kept @ 1.. = literal.trim_end().len() {
-                self.found.end = self.at + kept;
+        let literal = if self.at == self.start { literal.trim_ascii_start() } else { literal };
+        let (rest, visible) = (&self.text.as_bytes()[self.at..], literal.trim_ascii_end());
+        let (len, likeness) = match rest.strip_prefix(visible.as_bytes()) {
+            Some(after) if after.starts_with(&literal.as_bytes()[visible.len()..]) => {
+                (literal.len(), Likeness::Exact)
             }
-            self.at += literal.len();
-            return Ok(());
-        }
-        let mut input = rest.char_indices().peekable();
-        let (mut end, mut last_four) = (0, [' '; 4]);
-        let mut wanted = literal.chars().filter(|&c| !is_soft(c)).map(|c| c.to_ascii_lowercase());
-        while let Some(next_wanted) = wanted.clone().next() {
-            while input
-                .next_if(|&(at, c)| is_soft(c) && at < end + MAX_SLOT_LEN && self.at + at > self.start)
-                .is_some()
-            {}
-            let &(at, character) = input.peek().ok_or(Miss::Partial)?;
-            let is_after_call = last_four == ['c', 'a', 'l', 'l'];
-            if matches!(last_four[3], '<' | '/')
-                && character == 'a'
-                && "antml:".starts_with(&rest[at..rest.floor_char_boundary(at + 6)])
-            {
-                input.nth("antml:".len() - 1).ok_or(Miss::Partial)?;
-                last_four[3] = ':';
-            } else if character.to_ascii_lowercase() == next_wanted {
-                (end, last_four) =
-                    (at + character.len_utf8(), [last_four[1], last_four[2], last_four[3], next_wanted]);
-                input.next();
-                wanted.next();
-            } else if is_after_call && (next_wanted == 's' || character.eq_ignore_ascii_case(&'s')) {
-                // `call` and `calls` stand for each other.
-                if next_wanted == 's' {
-                    wanted.next()
-                } else {
-                    input.next().map(|(_, c)| c)
-                };
-                last_four[0] = ' ';
-            } else {
-                return Err(Miss::No);
-            }
-        }
-        let visible = |text: &str| text.chars().filter(|c| !c.is_whitespace()).collect::<String>();
-        let likeness =
-            if visible(&rest[..end]) == visible(literal) { Likeness::OtherSpacing } else { Likeness::Loose };
+            Some(_) => (visible.len(), Likeness::OtherSpacing),
+            None => loose_match(rest, visible.as_bytes(), self.at == self.start)?,
+        };
         self.found.likeness = self.found.likeness.min(likeness);
-        if end > 0 {
-            self.at += end;
-            self.found.end = self.at;
+        if len > 0 && !visible.is_empty() {
+            self.found.end = self.at + if likeness == Likeness::Exact { visible.len() } else { len };
         }
+        self.at += len;
         Ok(())
     }
 
     fn slot(&mut self, slot: Slot, next: Option<&Piece>) -> Result<(), Miss> {
-        let padding = self.text[self.at..]
-            .chars()
-            .take(MAX_SLOT_LEN)
-            .take_while(|&c| is_soft(c) && c != '_' && c != '-');
-        let start = self.at
-            + if self.at == self.start || slot == Slot::Tag { 0 } else { padding.map(char::len_utf8).sum() };
+        let is_padded = self.at > self.start && slot != Slot::Tag;
+        let start = self.at + if is_padded { padding_len(&self.text.as_bytes()[self.at..]) } else { 0 };
         let rest = &self.text[start..self.text.floor_char_boundary(start + MAX_SLOT_LEN)];
         let is_quoted = self.text[..start].ends_with('"');
         let belongs = |c: char| match slot {
-            Slot::Name => c.is_alphanumeric() || "_-.:/".contains(c) || c == ' ' && is_quoted,
-            Slot::Key if is_quoted => !"\"\n>".contains(c),
-            Slot::Key => !"<>\"'\n".contains(c),
-            Slot::Id | Slot::Tag => c.is_ascii_alphanumeric() || "_-:".contains(c),
+            Slot::Name => {
+                c.is_alphanumeric() || matches!(c, '_' | '-' | '.' | ':' | '/') || c == ' ' && is_quoted
+            }
+            Slot::Key if is_quoted => !matches!(c, '"' | '\n' | '>'),
+            Slot::Key => !matches!(c, '<' | '>' | '"' | '\'' | '\n'),
+            Slot::Id | Slot::Tag => c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | ':'),
             Slot::Index | Slot::Ordinal => c.is_ascii_digit(),
             Slot::Type | Slot::IsString | Slot::Word => c.is_ascii_alphabetic(),
         };
@@ -332,9 +269,8 @@ impl Matcher<'_, '_> {
         if matches!(next, Some(Piece::Text(text)) if text.starts_with(':')) {
             word = word.rsplit_once(':').map_or(word, |(name, _)| name);
         }
-        let speaks_of_calls =
-            || ["tool", "func", "call"].iter().any(|stem| word.to_ascii_lowercase().contains(stem));
-        let is_result = || ["result", "response", "output"].iter().any(|stem| word.contains(stem));
+        let speaks_of_calls = || has_stem(word, &["tool", "func", "call"]);
+        let is_result = || has_stem(word, &["result", "response", "output"]);
         if word.is_empty()
             || word.starts_with('/')
             || slot == Slot::Tag && (!speaks_of_calls() || is_result())
@@ -353,69 +289,4 @@ impl Matcher<'_, '_> {
         }
         Ok(())
     }
-}
-
-/// The forms of one marker. The first is the one that the dialect writes.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Forms(Vec<(Template, Vec<Lead>)>);
-
-impl Forms {
-    pub(super) fn new(sources: &[String]) -> Self {
-        Self(
-            sources
-                .iter()
-                .map(|source| Template::new(source))
-                .map(|template| (template.clone(), template.leads()))
-                .collect(),
-        )
-    }
-
-    pub(super) fn usual(&self) -> Option<&Template> {
-        self.0.first().map(|(template, _)| template)
-    }
-
-    pub(super) fn templates(&self) -> impl Iterator<Item = &Template> {
-        self.0.iter().map(|(template, _)| template)
-    }
-
-    pub(super) fn first_bytes(&self) -> impl Iterator<Item = u8> {
-        self.0.iter().flat_map(|(_, leads)| leads).map(|lead| lead[0]).filter(|&byte| byte != 0)
-    }
-
-    /// Whether a marker that has this [`lead`] may be one of these.
-    #[inline]
-    pub(super) fn may_match(&self, lead: Lead) -> bool {
-        self.0.iter().any(|(_, leads)| begins_alike(leads, lead))
-    }
-
-    /// The longest form at `at`.
-    pub(super) fn find_at(
-        &self,
-        text: &str,
-        at: usize,
-        is_pending: bool,
-        known_name: Option<KnownName<'_>>,
-    ) -> Result<Found, Miss> {
-        let (lead, mut best, mut miss) = (lead(&text[at..]), None::<Found>, Miss::No);
-        for (index, (template, _)) in
-            self.0.iter().enumerate().filter(|(_, (_, leads))| begins_alike(leads, lead))
-        {
-            match template.find_at(text, at, is_pending, known_name) {
-                Ok(found) if best.as_ref().is_some_and(|best| best.end >= found.end) => {}
-                // A form other than the usual one is a repair, unless the dialect writes no marker itself.
-                Ok(found) if index > 0 && !self.0[0].0.is_empty() => {
-                    best = Some(Found { likeness: Likeness::Loose, ..found })
-                }
-                Ok(found) => best = Some(found),
-                Err(Miss::Partial) if is_pending => return Err(Miss::Partial),
-                Err(other) => miss = miss.max(other),
-            }
-        }
-        best.ok_or(miss)
-    }
-}
-
-#[inline]
-fn begins_alike(leads: &[Lead], lead: Lead) -> bool {
-    leads.iter().any(|own| (0..3).all(|at| own[at] == lead[at] || own[at] == 0 || lead[at] == 0))
 }

@@ -19,13 +19,13 @@ impl<'s> Guide<'s> {
         let mut all: Vec<_> = ids.into_iter().collect();
         let mut done = 0;
         while let Some(&id) = all.get(done).filter(|_| all.len() < MAX_SUBSCHEMAS) {
-            let negated = schema[id].rare.as_ref().and_then(|rare| rare.not);
-            for inner in schema[id].in_place().filter(|&inner| Some(inner) != negated) {
+            done += 1;
+            let Some(rare) = &schema[id].rare else { continue };
+            for inner in schema[id].in_place().filter(|&inner| Some(inner) != rare.not) {
                 if !all.contains(&inner) {
                     all.push(inner);
                 }
             }
-            done += 1;
         }
         Self { schema: Some(schema), ids: all }
     }
@@ -47,8 +47,9 @@ impl<'s> Guide<'s> {
     }
 
     pub(crate) fn member(&self, key: &str) -> Self {
-        if self.declares(key) {
-            self.inner(self.properties(key).map(|property| property.schema))
+        let declared = self.inner(self.properties(key).map(|property| property.schema));
+        if !declared.ids.is_empty() {
+            declared
         } else {
             self.inner(self.nodes().filter_map(|node| node.additional).filter(|&id| id != SchemaId::NEVER))
         }
@@ -83,24 +84,25 @@ impl<'s> Guide<'s> {
         properties.all(|other| first.required && !other.required).then_some(&first.name)
     }
 
-    pub(crate) fn constrains_type(&self) -> bool {
-        self.nodes().any(|node| node.types != Types::ALL)
-    }
-
     pub(crate) fn is_closed(&self) -> bool {
         self.nodes().any(|node| node.additional == Some(SchemaId::NEVER))
     }
 
     /// Whether some subschema asks for this kind of value, which is more than allowing it.
     pub(crate) fn wants(&self, kind: Kind) -> bool {
-        self.nodes().any(|node| {
-            let chosen =
-                node.rare.iter().flat_map(|rare| &rare.choices).any(|choices| choices.types.allows(kind));
-            chosen
-                || node.types.allows(kind) && node.types != Types::ALL
-                || kind == Kind::Object && !node.properties.list.is_empty()
-                || kind == Kind::Array && node.items.is_some()
-        })
+        self.wanted_types().allows(kind)
+    }
+
+    pub(crate) fn wanted_types(&self) -> Types {
+        let mut wanted = Types::NONE;
+        let mut add = |types: Types, is_asked: bool| wanted = if is_asked { wanted | types } else { wanted };
+        for node in self.nodes() {
+            add(node.types, node.types != Types::ALL);
+            add(Types::OBJECT, !node.properties.list.is_empty());
+            add(Types::ARRAY, node.items.is_some());
+            node.rare.iter().flat_map(|rare| &rare.choices).for_each(|choices| add(choices.types, true));
+        }
+        wanted
     }
 
     /// Whether the strings that fit are few or of a fixed form, so that prose will not pass for one.

@@ -27,7 +27,7 @@ pub(crate) use guide::Guide;
 pub(crate) use judge::{Judge, Passage, Source};
 pub(crate) use outcome::Verbatim;
 pub use outcome::{Reading, Recovery, Status, Unsettled};
-pub(crate) use prose::introduction;
+pub(crate) use prose::{introduction, says_any};
 pub use read::Change;
 pub(crate) use receipt::Log;
 pub use receipt::{Place, Repair, Rule};

@@ -80,7 +80,7 @@ const FINAL_CUES: [&str; 10] = [
     "最终",
     "更正",
 ];
-const ALTERNATIVE_CUES: [&str; 6] = [" or ", "alternativ", "option", "either", "otherwise", "或"];
+const ALTERNATIVE_CUES: [&str; 6] = ["or ", "alternativ", "option", "either", "otherwise", "或"];
 
 /// Ranks the value at `span`. `since` is where the previous value ended, and `previous` its rank.
 pub(super) fn rank(
@@ -121,7 +121,7 @@ pub(super) fn rank(
         None => Rank::InSentence,
     };
     let introduction = introduction(text, since, fence.map_or(span.start, |(at, _)| at));
-    let says = |cues: &[&str]| cues.iter().any(|cue| introduction.contains(cue));
+    let says = |cues: &[&str]| says_any(&introduction, cues);
     match previous {
         // Values in a row stand alike.
         Some(previous)
@@ -151,11 +151,23 @@ pub(super) fn rank(
     }
 }
 
+/// Whether a word of a lower-case text starts with one of the cues. Chinese words can start anywhere.
+pub(crate) fn says_any(text: &str, cues: &[&str]) -> bool {
+    let bytes = text.as_bytes();
+    let starts_word = |&at: &usize| {
+        bytes[at] >= 0xe0
+            || bytes[at].is_ascii_alphabetic() && (at == 0 || !bytes[at - 1].is_ascii_alphabetic())
+    };
+    (0..bytes.len()).filter(starts_word).any(|at| {
+        cues.iter().any(|cue| cue.as_bytes()[0] == bytes[at] && bytes[at..].starts_with(cue.as_bytes()))
+    })
+}
+
 /// Whether the words right after a value withdraw it.
 fn is_taken_back(text: &str, end: usize) -> bool {
     let after = &text[end..text.floor_char_boundary(end + INTRODUCTION_LEN / 2)];
     let words = after.split(['{', '[']).next().unwrap_or_default();
-    words.len() > 6 && RETRACTIONS.iter().any(|cue| words.to_ascii_lowercase().contains(cue))
+    words.len() > 6 && says_any(&words.to_ascii_lowercase(), &RETRACTIONS)
 }
 
 /// The last sentence before `at`, in lower case and with a space at each end.
@@ -163,8 +175,11 @@ pub(crate) fn introduction(text: &str, since: usize, at: usize) -> String {
     let from = text.ceil_char_boundary(at.saturating_sub(INTRODUCTION_LEN).max(since).min(at));
     let words = text[from..at].trim_end();
     let line = words.rsplit('\n').next().unwrap_or_default();
-    let starts_sentence = |&(at, _): &(usize, &str)| line[at + 2..].starts_with(char::is_uppercase);
-    let start = line.rmatch_indices(". ").find(starts_sentence).map_or(0, |(at, _)| at + 2);
+    let start = line
+        .as_bytes()
+        .windows(3)
+        .rposition(|three| matches!(three, [b'.', b' ', b'A'..=b'Z']))
+        .map_or(0, |at| at + 2);
     if line.is_empty() { String::new() } else { [" ", &line[start..].to_ascii_lowercase(), " "].concat() }
 }
 

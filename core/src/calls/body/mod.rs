@@ -121,7 +121,7 @@ impl<'a, 'c> Context<'a, 'c> {
 
     /// The marker at `at` that ends a call in a row's dialect.
     pub(super) fn closer_at(&self, row: &Row, at: usize) -> Result<Found, Miss> {
-        let find = |forms: &super::template::Forms| forms.find_at(self.text, at, self.is_pending, None);
+        let find = |forms: &super::forms::Forms| forms.find_at(self.text, at, self.is_pending, None);
         find(&row.close).or_else(|miss| {
             if miss == Miss::Partial && self.is_pending {
                 Err(miss)

@@ -5,7 +5,9 @@ use super::{Context, Flaw, Sighting};
 use crate::Result;
 use crate::calls::arguments::{Arguments, Parameter, Written};
 use crate::calls::dialect::{Body, Row};
-use crate::calls::template::{Forms, Found, Likeness, Miss, Template, lead};
+use crate::calls::forms::Forms;
+use crate::calls::loose::lead;
+use crate::calls::template::{Found, Likeness, Miss, Template};
 use crate::calls::{Reason, StopReason};
 use crate::limits::{MAX_DEPTH, too_deep};
 use crate::recover::Guide;
@@ -80,11 +82,18 @@ impl Tags<'_, '_, '_> {
         forms.find_at(self.context.text, at, self.context.is_pending, None)
     }
 
+    fn can_nest(&self) -> bool {
+        matches!(self.row.dialect.body, Body::Tagged { item_key: Some(_), .. })
+    }
+
     fn parameters(&mut self) -> Result<Vec<Parameter>, Flaw> {
         let mut parameters = Vec::new();
         loop {
             let at = self.context.space_end(self.at);
-            let miss = match (self.ends_call(at), self.find(&self.row.value_open, at)) {
+            let opener = self.find(&self.row.value_open, at);
+            let is_exact =
+                opener.as_ref().is_ok_and(|opener| opener.likeness > Likeness::Loose && !self.can_nest());
+            let miss = match (if is_exact { Err(Miss::No) } else { self.ends_call(at) }, opener) {
                 (Ok(()), _) if self.has_unclosed_value && self.has_inner_closer => {
                     return Err(Flaw::malformed("the parameters' tags do not pair up"));
                 }
@@ -157,7 +166,7 @@ impl Tags<'_, '_, '_> {
                 .find(|end| (is_framed || is_halved) && text[opener.end..].starts_with(end))
                 .unwrap_or("");
             let start = opener.end + line_break.len();
-            let (end, is_closed) = self.value_end(start, &key, earlier, item_key.is_some())?;
+            let (end, is_closed) = self.value_end(start, &key, earlier)?;
             let is_framed = !is_closed || self.row.value_close.usual().is_some_and(Template::starts_line);
             let kept = text[start..end]
                 .strip_suffix(if line_break == "\r\n" { "\r\n" } else { "\n" })
@@ -192,14 +201,8 @@ impl Tags<'_, '_, '_> {
     }
 
     /// Where the value that starts at `start` ends, and whether a closing marker stands there.
-    fn value_end(
-        &mut self,
-        start: usize,
-        key: &str,
-        earlier: &[Parameter],
-        can_nest: bool,
-    ) -> Result<(usize, bool), Flaw> {
-        let (context, row) = (self.context, self.row);
+    fn value_end(&mut self, start: usize, key: &str, earlier: &[Parameter]) -> Result<(usize, bool), Flaw> {
+        let (context, row, can_nest) = (self.context, self.row, self.can_nest());
         let (text, first_byte) = (context.text, row.value_close.first_bytes().next().unwrap_or(b'<'));
         // Calls and values that the value quotes, and has not closed yet.
         let (mut inner_calls, mut inner_values, mut next) = (0_usize, 0_usize, start);
@@ -277,7 +280,9 @@ impl Tags<'_, '_, '_> {
     /// Whether another parameter, the end of the call or the end of the text follows.
     fn goes_on(&self, at: usize) -> bool {
         let at = self.context.space_end(at);
-        self.ends_call(at) != Err(Miss::No) || !matches!(self.find(&self.row.value_open, at), Err(Miss::No))
+        self.row.value_open.usual().is_some_and(|usual| usual.begins(&self.context.text[at..]))
+            || self.ends_call(at) != Err(Miss::No)
+            || !matches!(self.find(&self.row.value_open, at), Err(Miss::No))
     }
 
     /// The first marker from `from` on that closes a value which it has not seen opened.

@@ -284,7 +284,7 @@ pub(crate) fn closing_marker_len(text: &str) -> Option<usize> {
     let name = &inner[..end];
     let is_token = name.ends_with(['|', '｜']) || name.starts_with("end_");
     let opens =
-        ["begin", "start", "START", "open", "python_tag", "sep"].iter().any(|word| name.contains(word));
-    (inner.as_bytes()[end] == b'>' && (name.starts_with('/') || is_token && !opens && name != "|\"|"))
+        || ["begin", "start", "START", "open", "python_tag", "sep"].iter().any(|word| name.contains(word));
+    (inner.as_bytes()[end] == b'>' && (name.starts_with('/') || is_token && !opens() && name != "|\"|"))
         .then_some(end + 2)
 }
