@@ -13,7 +13,7 @@ example: build
     node examples/recover.mjs
 
 # Run every test.
-test: test-rust test-package
+test: test-rust test-package test-dsh
 
 # Run the Rust tests whose names hold FILTER.
 test-rust filter="":
@@ -22,6 +22,10 @@ test-rust filter="":
 # Pack the package, install it outside the checkout and test it there.
 test-package: build
     node tests/package/run.mjs
+
+# Add the packed package to the real dsh, and run the files of tests/dsh there, or those named.
+test-dsh *names: build
+    node tests/dsh/run.mjs {{ names }}
 
 # Check formatting, lints and types.
 lint: build _components
@@ -57,7 +61,7 @@ _generate:
 # Build only the package's JavaScript and types, around the modules that are there.
 build-js:
     rm -rf dist/*.js dist/types
-    esbuild npm/src/index.ts npm/src/tools.ts --bundle --splitting --format=esm --platform=node --target=node20 --outdir=dist --log-level=warning
+    esbuild npm/src/index.ts npm/src/tools.ts dsh=npm/src/dsh/index.ts --bundle --splitting --format=esm --platform=node --target=node20 --outdir=dist --log-level=warning
     tsc
     cp npm/generated/*.d.ts dist/types/generated/
     node scripts/bundle.mjs
