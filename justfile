@@ -2,7 +2,9 @@
 
 export PATH := justfile_directory() / "node_modules/.bin:" + env("PATH")
 target := env("CARGO_TARGET_DIR", "target")
-javascript := "npm/src scripts tests bench examples"
+# One run of Cargo makes both the module of the tools and the component's guest, from one build of the core.
+with_tools := "--features trueup-js/tools --package trueup-component"
+javascript := "npm/src scripts tests bench examples harness"
 
 # List the recipes.
 default:
@@ -13,7 +15,7 @@ example: build
     node examples/recover.mjs
 
 # Run every test.
-test: test-rust test-package test-dsh
+test: test-rust test-package test-dsh equivalence
 
 # Run the Rust tests whose names hold FILTER.
 test-rust filter="":
@@ -27,11 +29,22 @@ test-package: build
 test-dsh *names: build
     node tests/dsh/run.mjs {{ names }}
 
+# Check that native code, the component, the WASI command and the npm package give the same bytes.
+equivalence generated="10000" seed="1": build (wasi "dev")
+    cargo run --locked --profile tool --package trueup-harness -- {{ target }}/wasm32-wasip2/debug/trueup.wasm {{ generated }} {{ seed }}
+    cargo test --locked --profile tool --package trueup-harness
+
+# Build the WASI command, as target/wasm32-wasip2/release/trueup.wasm.
+wasi profile="release": (_target "wasm32-wasip2")
+    cargo build --locked --profile {{ profile }} --target wasm32-wasip2 --package trueup-cli
+
 # Check formatting, lints and types.
 lint: build _components
     cargo fmt --all --check
     cargo fmt --manifest-path bench/native/Cargo.toml --check
-    cargo clippy --locked --workspace --all-targets --all-features -- -D warnings
+    cargo clippy --locked --workspace --exclude trueup-harness --exclude trueup-component --all-targets --all-features -- -D warnings
+    cargo clippy --locked --target wasm32-unknown-unknown --package trueup-component -- -D warnings
+    cargo clippy --locked --profile tool --package trueup-harness --all-targets -- -D warnings
     cargo clippy --locked --manifest-path bench/native/Cargo.toml --target-dir {{ target }} -- -D warnings
     prettier --check $(git ls-files --cached --others --exclude-standard '*.ts' '*.mjs')
     oxlint --deny-warnings {{ javascript }}
@@ -49,7 +62,7 @@ bench *areas: build
     node bench/run.mjs {{ areas }}
 
 # Build the npm package into dist/.
-build: (_module "trueup" "release-js") (_module "trueup-tools" "release-tools" "--features tools") _generate build-js
+build: (_module "trueup" "release-js") (_module "trueup-tools" "release-tools" with_tools) _component _generate build-js
 
 _generate:
     mkdir -p npm/generated
@@ -61,16 +74,15 @@ _generate:
 # Build only the package's JavaScript and types, around the modules that are there.
 build-js:
     rm -rf dist/*.js dist/types
-    esbuild npm/src/index.ts npm/src/tools.ts dsh=npm/src/dsh/index.ts --bundle --splitting --format=esm --platform=node --target=node20 --outdir=dist --log-level=warning
+    esbuild npm/src/index.ts npm/src/tools.ts npm/src/bin.ts npm/src/command.ts dsh=npm/src/dsh/index.ts --bundle --splitting --format=esm --platform=node --target=node20 --outdir=dist --log-level=warning
     tsc
     cp npm/generated/*.d.ts dist/types/generated/
     node scripts/bundle.mjs
 
 # Builds dist/NAME.wasm. The slow last steps are skipped when Cargo's output has not changed.
-_module name profile *cargo_flags:
+_module name profile *cargo_flags: (_target "wasm32-unknown-unknown")
     #!/bin/sh
     set -eu
-    rustup target list --installed | grep -qx wasm32-unknown-unknown || rustup target add wasm32-unknown-unknown
     cargo build --locked --profile {{ profile }} --target wasm32-unknown-unknown --package trueup-js {{ cargo_flags }}
     raw={{ target }}/wasm32-unknown-unknown/{{ profile }}/trueup_js.wasm
     work={{ target }}/js/{{ name }}
@@ -81,6 +93,23 @@ _module name profile *cargo_flags:
     fi
     mkdir -p dist
     cp "$work/optimised.wasm" dist/{{ name }}.wasm
+
+# Wraps the guest that was built with the tools as dist/component.wasm.
+_component:
+    #!/bin/sh
+    set -eu
+    raw={{ target }}/wasm32-unknown-unknown/release-tools/trueup_component.wasm
+    work={{ target }}/component
+    if ! cmp -s "$raw" "$work/raw.wasm"; then
+      mkdir -p "$work"
+      wasm-opt --strip-debug --strip-producers "$raw" -o "$work/stripped.wasm"
+      node scripts/component.mjs "$work/stripped.wasm" "$work/component.wasm"
+      cp "$raw" "$work/raw.wasm"
+    fi
+    cp "$work/component.wasm" dist/
+
+_target name:
+    @rustup target list --installed | grep -qx {{ name }} || rustup target add {{ name }}
 
 _components:
     @(cargo fmt --version && cargo clippy --version) > /dev/null 2>&1 || rustup component add rustfmt clippy

@@ -1,16 +1,8 @@
 // Prints the arguments and the result of every tool as TypeScript, from the schemas in the registry.
 
-import { readFileSync } from 'node:fs'
-import { pathToFileURL } from 'node:url'
+import { loadModule } from './module.mjs'
 
-const folder = process.argv[2]
-const { initSync } = await import(pathToFileURL(`${folder}/trueup_js.js`))
-const exports = initSync({ module: readFileSync(`${folder}/trueup_js_bg.wasm`) })
-
-function textOf(reply) {
-  const [, start, units, width] = new Uint32Array(exports.memory.buffer, reply, 4)
-  return Buffer.from(exports.memory.buffer, start, units * width).toString(width === 1 ? 'latin1' : 'utf16le')
-}
+const ask = loadModule(process.argv[2])
 
 const comment = (text) => (text ? `/** ${text.replaceAll('*/', '*\\/')} */\n` : '')
 
@@ -33,7 +25,7 @@ function typeOf(schema, indent) {
   return `{\n${members.join('')}${indent}}`
 }
 
-const tools = JSON.parse(textOf(exports.list_tools()))
+const tools = JSON.parse(ask('list_tools'))
 const entries = tools.map(
   ({ name, description, inputSchema, outputSchema }) =>
     `${comment(description)}  ${name}: {\n    arguments: ${typeOf(inputSchema, '    ')}\n` +
@@ -41,4 +33,4 @@ const entries = tools.map(
 )
 console.log(`export interface Tools {\n${entries.join('')}}`)
 console.log(`export type ToolMeta = ${typeOf(tools[0].outputSchema.properties.meta, '')}`)
-console.log(`export type ToolLimit = ${typeOf({ enum: textOf(exports.tool_limits()).split(' ') })}`)
+console.log(`export type ToolLimit = ${typeOf({ enum: ask('tool_limits').split(' ') })}`)

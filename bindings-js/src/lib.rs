@@ -5,6 +5,8 @@
 
 mod big_integers;
 mod calls;
+#[cfg(feature = "tools")]
+mod command;
 mod input;
 mod reply;
 mod results;
@@ -62,7 +64,7 @@ pub fn validate(len: usize, schema: isize, for_value: bool) -> *const u32 {
     })
 }
 
-/// The names that the build turns into TypeScript, a list to a line.
+/// The names that the build turns into TypeScript, a list to a line, with tabs between.
 #[wasm_bindgen]
 pub fn vocabulary() -> *const u32 {
     answer(0, |_, reply| {
@@ -70,8 +72,9 @@ pub fn vocabulary() -> *const u32 {
         let rules: Vec<_> = Rule::ALL.iter().map(|rule| rule.name()).collect();
         let dialects = Dialects::default();
         let dialects: Vec<_> = dialects.all().map(|dialect| dialect.id.as_str()).collect();
-        let lists = [codes, rules, Effort::ALL.map(Effort::name).into(), dialects];
-        reply.text(&lists.map(|names| names.join(" ")).join("\n"));
+        let descriptions = Rule::ALL.iter().map(|rule| rule.description()).collect();
+        let lists = [codes, rules, descriptions, Effort::ALL.map(Effort::name).into(), dialects];
+        reply.text(&lists.map(|names| names.join("\t")).join("\n"));
         Ok(())
     })
 }

@@ -15,8 +15,13 @@ const FIRST_INPUT_BYTES = 1 << 16
 const UNMEASURED_INPUT_BYTES = 6 << 20
 /** WebAssembly memory never shrinks, so an instance that has grown past this is let go. */
 const KEPT_MEMORY_BYTES = 64 << 20
-/** wasm-bindgen asks for this to pass JavaScript objects. Only numbers are passed, so it never runs. */
-const IMPORTS = { './trueup_js_bg.js': { __wbindgen_init_externref_table() {} } }
+/** None of these ever runs here. */
+export const IMPORTS = {
+  // wasm-bindgen asks for this to pass JavaScript objects, and only numbers are passed.
+  './trueup_js_bg.js': { __wbindgen_init_externref_table() {} },
+  // Only the command line calls out, and it has an instance of its own.
+  host: { perform() {}, collect() {} },
+}
 
 let instancesMade = 0
 

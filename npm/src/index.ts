@@ -20,7 +20,15 @@ export { type CompiledTools, type Tools, compileTools } from './calls/toolset.js
 export { type ErrorCode, TrueupError } from './errors.js'
 export { type Effort, type RecoverOptions, recover } from './recover.js'
 export { type RecoveryStream, createRecoveryStream } from './recovery-stream.js'
-export type { Place, Problem, Reading, Recovery, Repair, Rule } from './results.js'
+export {
+  type Place,
+  type Problem,
+  type Reading,
+  type Recovery,
+  type Repair,
+  type Rule,
+  describeRule,
+} from './results.js'
 export {
   type CompiledSchema,
   type JsonSchema,

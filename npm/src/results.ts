@@ -1,6 +1,6 @@
 // The results of the API, and how each is read from a reply. `bindings-js/src/results.rs` writes them.
 
-import { RULES } from '../generated/vocabulary.js'
+import { RULES, RULE_DESCRIPTIONS } from '../generated/vocabulary.js'
 import type { Reply } from './reply.js'
 
 /** One thing that is wrong with a text or a value, in words that a model can act on. */
@@ -51,6 +51,11 @@ function withBigIntegers(value: unknown, quoted: unknown): unknown {
 
 /** A kind of repair. */
 export type Rule = (typeof RULES)[number]
+
+/** What a kind of repair does, in words. */
+export function describeRule(rule: Rule): string {
+  return RULE_DESCRIPTIONS[RULES.indexOf(rule)] ?? rule
+}
 
 /** All the repairs of one kind. */
 export interface Repair {

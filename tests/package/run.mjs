@@ -17,6 +17,7 @@ import { dirname, join, resolve } from 'node:path'
 
 /** Packages that the tests use beside trueup. They are lent from the checkout. */
 const LENT = [
+  '@bytecodealliance/jco',
   '@langchain/core',
   'ai',
   'langchain',
