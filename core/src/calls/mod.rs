@@ -20,6 +20,7 @@ mod scanner;
 mod stream;
 mod template;
 mod toolset;
+mod unmarked;
 mod vet;
 
 pub use dialect::{Body, Dialect, Dialects};

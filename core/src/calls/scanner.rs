@@ -9,6 +9,7 @@ use super::{CallOptions, Reason};
 use crate::Result;
 use crate::recover::fence::Fence;
 use crate::recover::reasoning::{self, Block};
+use crate::recover::starts_line;
 
 /// Tokens that frame a message and mean nothing to its reader.
 const FRAMING: [&str; 25] = [
@@ -75,12 +76,12 @@ pub(super) struct Progress {
     /// The dialects whose section is open, and the one of the last call.
     pub(super) section: Vec<usize>,
     pub(super) last_row: Option<usize>,
-    /// The last call had no marker, or its body is in a fence that is still to be closed.
-    pub(super) was_unmarked: bool,
+    /// The first of the attempts without markers that stand together at the end.
+    pub(super) unmarked_from: Option<usize>,
+    /// The last call's body is in a fence that is still to be closed.
     pub(super) has_fenced_body: bool,
-    /// The last call was introduced as an example, and ended here. The calls next to it are examples too.
-    pub(super) is_showing: bool,
-    pub(super) shown_to: usize,
+    /// Where the last call ended, if it was introduced as an example.
+    pub(super) example_end: Option<usize>,
     /// Granite's `<response>` has opened.
     is_in_response: bool,
     has_begun: bool,
@@ -183,8 +184,7 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
     /// At the start of a line or a sentence, or after markup.
     fn at_fresh_start(&mut self, at: usize) -> Step {
         let text = self.context.text;
-        let starts_line =
-            text[..at].trim_end_matches([' ', '\t']).chars().next_back().is_none_or(|last| last == '\n');
+        let starts_line = starts_line(text, at);
         if let Some(marker) = &self.state.fence {
             let run = text[at..].trim_start_matches(&marker[..1]);
             let after = run.trim_start_matches([' ', '\t', '\r']);
@@ -327,14 +327,17 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
         };
         let Some(closer) = is_exact(&row.value_close).or_else(|| is_exact(&row.close)) else { return false };
         let from = self.attempts.iter().position(|attempt| attempt.arguments.is_err()).unwrap_or(0);
-        for attempt in self.attempts[from..].iter_mut().filter(|attempt| attempt.arguments.is_ok()) {
-            attempt.arguments = Err(Flaw::malformed(
-                "a closing tag follows that nothing opened, so it is unclear where the call ends",
-            ));
-        }
-        self.context.budget.spend(self.attempts.len());
+        self.retract(from, "a closing tag follows that nothing opened, so it is unclear where the call ends");
         self.pass_markup(at..closer.end);
         true
+    }
+
+    /// Refuses the attempts from the `from`th on, which later text has put in doubt.
+    pub(super) fn retract(&mut self, from: usize, why: &str) {
+        self.context.budget.spend(self.attempts.len());
+        for attempt in self.attempts.iter_mut().skip(from).filter(|attempt| attempt.arguments.is_ok()) {
+            attempt.arguments = Err(Flaw::malformed(why));
+        }
     }
 
     /// Takes in the attempts that stand at `start..sighting.end`.

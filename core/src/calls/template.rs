@@ -131,7 +131,7 @@ impl Template {
     /// Whether a text starts with the template's first words exactly as they are written.
     #[inline]
     pub(super) fn begins(&self, text: &str) -> bool {
-        matches!(self.pieces.first(), Some(Piece::Text(first)) if text.starts_with(first.trim_ascii()))
+        matches!(self.pieces.first(), Some(Piece::Text(first)) if first.as_bytes().get(1).is_none_or(|second| text.as_bytes().get(1) == Some(second) || first.starts_with([' ', '\n'])) && text.starts_with(first.trim_ascii()))
     }
 
     pub(super) fn starts_line(&self) -> bool {

@@ -44,10 +44,14 @@ impl<'a> Fence<'a> {
 
     /// The fence that closes this one at the start of a line, from `from` on, and where it starts.
     pub(crate) fn closer(&self, text: &'a str, from: usize) -> Option<(usize, Self)> {
-        let starts_line = |&at: &usize| text[..at].trim_end_matches([' ', '\t']).ends_with('\n');
         let starts = memchr::memmem::find_iter(&text.as_bytes()[from..], self.marker).map(|at| from + at);
         starts
-            .filter(starts_line)
+            .filter(|&at| starts_line(text, at))
             .find_map(|at| Some((at, Self::at(text, at).filter(|fence| fence.closes(self))?)))
     }
+}
+
+/// Whether nothing but indentation stands before `at` on its line.
+pub(crate) fn starts_line(text: &str, at: usize) -> bool {
+    text[..at].trim_end_matches([' ', '\t', '\u{feff}']).bytes().next_back().is_none_or(|last| last == b'\n')
 }

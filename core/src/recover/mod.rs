@@ -1,9 +1,8 @@
 //! Recovering the value that a damaged text was meant to be.
 //!
-//! [`locate`] finds what may be the answer, [`read`] mends its syntax, [`fit`] mends its shape, [`judge`]
-//! weighs its readings, and [`choose`] picks among the answers or refuses to.
+//! [`locate`] finds what may be the answer, [`read`] mends its syntax, [`fit`] mends its shape, and [`judge`]
+//! weighs its readings.
 
-mod choose;
 mod doubt;
 mod duplicates;
 mod effort;
@@ -13,25 +12,27 @@ mod guide;
 mod judge;
 mod locate;
 mod outcome;
-mod prose;
 pub(crate) mod read;
 pub(crate) mod reasoning;
 mod receipt;
+mod source;
 mod stream;
 
 pub(crate) use doubt::Leaning;
 pub use effort::Effort;
 pub(crate) use effort::{Allowance, Budget};
+pub(crate) use fence::starts_line;
 pub(crate) use fit::Care;
 pub(crate) use guide::Guide;
-pub(crate) use judge::{Judge, Passage, Source};
+pub(crate) use judge::Judge;
+pub(crate) use locate::{introduction, says_any};
 pub(crate) use outcome::Verbatim;
 pub use outcome::{Reading, Recovery, Status, Unsettled};
-pub(crate) use prose::{introduction, says_any};
 pub use read::Change;
 pub(crate) use receipt::Log;
 pub use receipt::{Place, Repair, Rule};
 use serde::de::DeserializeOwned;
+pub(crate) use source::{Passage, Source};
 pub use stream::RecoveryStream;
 
 use crate::{Problem, Result, Schema, limits};

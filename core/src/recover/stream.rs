@@ -3,7 +3,7 @@
 use super::doubt::Leaning;
 use super::effort::Allowance;
 use super::read::{Change, Paused, Setting, TextEnd};
-use super::{Effort, RecoverOptions, Recovery, reasoning, recover};
+use super::{Effort, RecoverOptions, Recovery, reasoning, recover, starts_line};
 use crate::{Result, Schema, limits};
 
 /// Follows a text as it grows, and says after each piece how the value so far has changed.
@@ -101,8 +101,11 @@ impl RecoveryStream {
             self.block = reasoning::opening(rest);
             self.has_value &= reasoning::lone_closer_len(rest).is_none();
             self.searched = text.ceil_char_boundary(at + 1);
-            let starts_line = text[..at].trim_end_matches(' ').ends_with('\n');
-            if self.block.is_none() && rest.starts_with(['{', '[']) && (starts_line || !self.has_value) {
+
+            if self.block.is_none()
+                && rest.starts_with(['{', '['])
+                && (starts_line(text, at) || !self.has_value)
+            {
                 return Some(Paused::before(at));
             }
         }

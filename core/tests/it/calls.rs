@@ -154,6 +154,25 @@ fn text_without_markup_comes_back_as_it_is() {
 }
 
 #[test]
+fn markup_that_cannot_be_read_is_never_content() {
+    for text in [
+        "<|tool_calls_section_begin|>{}",
+        "<tool_call>\n???\n</tool_call>",
+        "[TOOL_CALLS]get_forecast[ARGS]Turku",
+    ] {
+        let turn = recover(text, json!({}));
+        assert_eq!((summary(&turn), &*turn.content), (vec!["malformed".into()], ""), "{text}");
+    }
+}
+
+#[test]
+fn calls_without_markers_do_not_run_if_text_follows_them() {
+    let bare = r#"{"name": "list_files", "arguments": {}}"#;
+    assert_eq!(recover(&format!("{bare}\n{bare}"), json!({})).calls.len(), 2);
+    assert_eq!(recover(&format!("{bare}\n{bare}\nare two ways to ask."), json!({})).calls.len(), 0);
+}
+
+#[test]
 fn repairs_of_markup_and_names_are_in_the_receipt() {
     let turn = recover(
         "<toolcall>{\"name\": \"functions.get_forecast\", \"arguments\": {city: \"Turku\"}}</toolcall>",

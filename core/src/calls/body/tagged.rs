@@ -129,9 +129,9 @@ impl Tags<'_, '_, '_> {
     /// Whether the call is over at `at`: it is closed, the turn ends, or the next call opens.
     fn ends_call(&self, at: usize) -> Result<(), Miss> {
         let rest = &self.context.text[at..];
-        let ends_turn = closing_marker_len(rest).is_some_and(|len| {
-            !rest.starts_with("</") && rest[..len].contains("end") && rest[len..].trim().is_empty()
-        });
+        let ends_turn = !rest.starts_with("</")
+            && closing_marker_len(rest)
+                .is_some_and(|len| rest[..len].contains("end") && rest[len..].trim().is_empty());
         let closer = if ends_turn { Ok(Found::default()) } else { self.context.closer_at(self.row, at) };
         closer.or_else(|miss| self.find(&self.row.open, at).map_err(|other| other.max(miss))).map(drop)
     }

@@ -5,7 +5,9 @@
 mod backslash;
 mod bare;
 mod brackets;
+mod draft;
 mod follow;
+mod inner_quote;
 mod key;
 mod nesting;
 mod partial;
@@ -18,6 +20,7 @@ use std::ops::Range;
 
 pub(super) use backslash::review_escapes;
 pub(crate) use bare::{grouped_number, literal, loose_number};
+pub(crate) use draft::{Cut, Draft, Misread, Opening, Setting, Stop, TextEnd};
 pub use partial::Change;
 pub(super) use partial::Paused;
 pub(crate) use token::closing_marker_len;
@@ -29,88 +32,6 @@ use super::guide::Guide;
 use super::receipt::{Log, Rule};
 use crate::json::{Children, Document, Kind, NodeId};
 use crate::limits::MAX_DEPTH;
-use crate::schema::Compiled;
-use crate::schema::SchemaId;
-
-/// What the end of the text says about a value that is still open there.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum TextEnd {
-    /// The text just stops, so the value was cut off.
-    #[default]
-    Abrupt,
-    /// A closing fence or marker stands there, so the value ended on purpose.
-    Deliberate,
-    /// More text may come, so nothing that looks at the end is settled.
-    Pending,
-}
-
-/// What the reader knows besides the text.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Setting<'s> {
-    pub(crate) schema: Option<(&'s Compiled, SchemaId)>,
-    pub(crate) end: TextEnd,
-    /// The value stands between quotes, so a quote may follow it.
-    pub(crate) in_quotes: bool,
-    /// A token that opens and closes strings which have no escapes, as Gemma's `<|"|>` does.
-    pub(crate) raw_quote: Option<&'s str>,
-    /// The text is code, where a bare word is a variable and has no value to recover.
-    pub(crate) is_code: bool,
-}
-
-/// How the outermost value begins.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Opening {
-    /// As any value does.
-    Value,
-    /// With its first entry: the opening bracket is lost.
-    Lost(Kind),
-    /// With the first of several arrays or objects in a row, as in JSON Lines.
-    Sequence,
-    /// With the parenthesis of a call's keyword arguments.
-    Arguments,
-}
-
-/// Why reading stopped before the value was whole.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Stop {
-    CutOff,
-    /// What was expected at the reader's offset.
-    Expected(&'static &'static str),
-    TooDeep,
-    OutOfWork,
-}
-
-/// A value as it was read, before the schema is applied.
-#[derive(Clone, Debug)]
-pub(crate) struct Draft<'a> {
-    pub(crate) document: Document<'a>,
-    pub(crate) log: Log,
-    pub(crate) span: Range<usize>,
-    pub(crate) cut: Option<Cut>,
-    /// Its text is strict JSON for this very value.
-    pub(crate) is_json: bool,
-}
-
-/// Where a value was cut off or elided.
-#[derive(Clone, Debug)]
-pub(crate) struct Cut {
-    pub(crate) at: usize,
-    /// The containers that were open there, outermost first. None where a part was only elided.
-    pub(crate) open: Vec<NodeId>,
-    /// The innermost one's last value is itself unfinished.
-    pub(crate) in_value: bool,
-}
-
-/// A text that could not be read.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Misread {
-    pub(crate) stop: Stop,
-    pub(crate) at: usize,
-    /// How many containers were open.
-    pub(crate) depth: usize,
-    /// Enough was read to be sure that this is meant as JSON, and is no brace in prose.
-    pub(crate) was_json: bool,
-}
 
 /// An open array or object.
 #[derive(Clone, Copy, Debug)]
@@ -129,14 +50,14 @@ struct Frame {
 
 /// A value that the end of the text interrupted.
 #[derive(Clone, Debug)]
-pub(super) enum Unfinished {
+enum Unfinished {
     Text(string::Scan),
     Scalar(NodeId),
 }
 
 /// All that the reader must keep between steps.
 #[derive(Debug)]
-pub(super) struct Progress {
+struct Progress {
     at: usize,
     frames: Vec<Frame>,
     /// 1 while reading a sequence, whose frame has no brackets.

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::fence::Fence;
-use super::read::closing_marker_len;
+use crate::recover::fence::Fence;
+use crate::recover::read::closing_marker_len;
 
 /// How likely a piece of JSON is to be the answer, by where it stands. The likeliest is last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -181,41 +181,4 @@ pub(crate) fn introduction(text: &str, since: usize, at: usize) -> String {
         .rposition(|three| matches!(three, [b'.', b' ', b'A'..=b'Z']))
         .map_or(0, |at| at + 2);
     if line.is_empty() { String::new() } else { [" ", &line[start..].to_ascii_lowercase(), " "].concat() }
-}
-
-/// The word or number that a text without brackets gives as its answer, as a range of `text`. A lone
-/// word counts, and so does one after a label, or a number that ends the only statement about numbers.
-pub(super) fn stated_scalar(text: &str, within: Range<usize>) -> Option<(Range<usize>, bool)> {
-    let mut inner = text[within].trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
-    if let Some(fence) = Fence::at(inner, 0) {
-        inner = inner[fence.end..].trim_end_matches(['`', '~']).trim();
-    }
-    while let Some(end) =
-        inner.rfind('<').filter(|&at| closing_marker_len(&inner[at..]) == Some(inner.len() - at))
-    {
-        inner = inner[..end].trim_end();
-        inner = inner
-            .strip_prefix('<')
-            .and_then(|tag| tag.split_once('>'))
-            .map_or(inner, |(_, content)| content.trim());
-    }
-    let hedges =
-        ["not", "n't", "no ", " or ", "maybe", "about", "if ", "error", "least", "most", "than", "?"];
-    let label_end = [": ", "：", " is "]
-        .iter()
-        .filter_map(|separator| Some(inner.rfind(separator)? + separator.len()))
-        .max();
-    let label_end = label_end.filter(|&end| {
-        let label = inner[..end].to_ascii_lowercase();
-        end < 80
-            && !label.contains(|c: char| c.is_ascii_digit() || c == '\n')
-            && !hedges.iter().any(|hedge| label.contains(hedge))
-    });
-    let scalar = inner[label_end.unwrap_or(0)..]
-        .trim_end_matches(['.', '。'])
-        .trim_matches([' ', '*', '`'])
-        .trim_end_matches('.');
-    let start = scalar.as_ptr() as usize - text.as_ptr() as usize;
-    (!scalar.is_empty() && scalar.len() <= 256 && !scalar.contains('\n'))
-        .then_some((start..start + scalar.len(), label_end.is_some()))
 }

@@ -1,17 +1,24 @@
 //! Finding the answer in a text: one scan from left to right, past prose, fences and reasoning.
 
+mod choose;
+mod likeness;
+mod prose;
+mod unbracketed;
+
 use std::ops::Range;
 
-use super::choose::Shortlist;
+pub(crate) use prose::{introduction, says_any};
+
+use self::choose::Shortlist;
+use self::prose::Rank;
 use super::doubt::Leaning;
-use super::fence::Fence;
-use super::fit::resembles;
-use super::judge::{Judge, Passage, Source, Verdict};
-use super::prose::{self, Rank};
-use super::read::{Cut, Draft, Misread, Opening, Setting, Stop, grouped_number, literal, loose_number};
+use super::fence::{Fence, starts_line};
+use super::judge::{Judge, Verdict};
+use super::read::{Cut, Draft, Misread, Opening, Setting, Stop};
 use super::receipt::{Log, Rule};
+use super::source::{Passage, Source};
 use super::{Recovery, reasoning};
-use crate::json::{Document, Kind, scan};
+use crate::json::{Kind, scan};
 use crate::{Problem, Result, limits};
 
 pub(super) fn answer<'a>(judge: &Judge<'a, '_>) -> Result<Recovery<'a>> {
@@ -172,54 +179,6 @@ impl<'a> Locator<'a, '_, '_> {
         }
     }
 
-    /// Where an answer can start, it may be a string, or an object or array without its opening bracket.
-    fn try_without_bracket(&mut self) -> Result<()> {
-        let at = scan::space_end(self.text.as_bytes(), self.at);
-        let rest = &self.text[at..];
-        if rest.starts_with(['{', '[', '<', '`']) || rest.is_empty() {
-            return Ok(());
-        }
-        let line = &rest[..rest.floor_char_boundary(256)];
-        let is_quoted = rest.starts_with(['"', '\'', '“']);
-        let key = line
-            .split_once([':', '：'])
-            .map(|(key, _)| key.trim_end())
-            .filter(|key| !key.contains(['\n', '{', '[', ',']));
-        let has_lone_closer = |opener: u8, closer: u8| {
-            let end = self
-                .fence
-                .and_then(|(_, fence)| fence.closer(self.text, at))
-                .map_or(self.text.len(), |(end, _)| end);
-            let region = &self.text.as_bytes()[at..end];
-            self.judge.budget.spend(region.len() / 16);
-            memchr::memchr_iter(closer, region).count() > memchr::memchr_iter(opener, region).count()
-        };
-        let is_whole_string = || is_quoted && Document::parse(self.text).is_ok();
-        let is_member = key.is_some_and(|key| match is_quoted {
-            true => {
-                key.chars().count() > 2 && key.ends_with(['"', '\'', '”']) && key.matches('"').count() <= 2
-            }
-            false => {
-                key.chars().all(|c| c.is_alphanumeric() || "_\"".contains(c)) && has_lone_closer(b'{', b'}')
-            }
-        });
-        let wants_list = || self.judge.guide().wants(Kind::Array);
-        let starts_item = is_quoted || rest.starts_with(|c: char| c.is_ascii_digit() || c == '-');
-        if at == scan::space_end(self.text.as_bytes(), self.start) && is_whole_string() {
-            self.try_value(at, Opening::Value)?;
-        } else if is_member {
-            self.try_value(at, Opening::Lost(Kind::Object))?;
-        } else if !(starts_item
-            && wants_list()
-            && has_lone_closer(b'[', b']')
-            && self.try_value(at, Opening::Lost(Kind::Array))?)
-            && is_quoted
-        {
-            self.try_value(at, Opening::Value)?;
-        }
-        Ok(())
-    }
-
     /// Reads what starts at `at`, and says whether it was JSON.
     fn try_value(&mut self, at: usize, opening: Opening) -> Result<bool> {
         let in_quotes = self.text[..at].ends_with(['"', '\'']);
@@ -321,101 +280,15 @@ impl<'a> Locator<'a, '_, '_> {
         )
     }
 
-    /// Whether what was read is meant as JSON, and is no citation, placeholder or quotation in prose.
-    fn is_json(&self, draft: &Draft<'_>, rank: Rank) -> bool {
-        let root = draft.document.root();
-        let first = root.members().map(|(key, _)| key).chain(root.items()).next();
-        let is_bare = |value: crate::json::Value<'_>| {
-            value.kind() == Kind::String && self.text[value.span()].starts_with(char::is_alphanumeric)
-        };
-        let stands_apart = rank != Rank::InSentence && rank != Rank::Mention;
-        let has_several = root.items().nth(1).is_some();
-        match (root.kind(), first) {
-            (Kind::Object | Kind::Array, None) => {
-                stands_apart
-                    && (draft.cut.is_none()
-                        || !self.text[draft.span.clone()].contains(' ')
-                        || self.text[draft.span.clone()].contains('"'))
-                    && self.line_ends_at(draft.span.end)
-            }
-            (Kind::Object, _) => {
-                stands_apart
-                    || root.members().any(|(key, value)| !is_bare(key) || !is_bare(value))
-                    || resembles(root, &self.judge.guide(), 0)
-            }
-            (Kind::Array, Some(first)) if is_bare(first) => {
-                stands_apart && has_several && self.line_ends_at(draft.span.end)
-                    || has_several && self.judge.guide().wants(Kind::Array) && draft.cut.is_none()
-            }
-            (Kind::Array, Some(first)) => {
-                let is_link = self.text[draft.span.end..].starts_with('(');
-                // An interval, as in `[0, 1)`, runs on into the sentence.
-                let runs_on = first.kind() == Kind::Number
-                    && root.items().any(is_bare)
-                    && (draft.cut.is_some() || draft.log.count(&[Rule::MissingBracket]) > 0);
-                !is_link
-                    && !runs_on
-                    && (has_several
-                        || first.kind() != Kind::Number
-                        || stands_apart && self.line_ends_at(draft.span.end))
-            }
-            _ => {
-                let is_mended = draft.cut.is_some() || draft.log.count(&[Rule::InnerQuote]) > 0;
-                let holds_json = root.spelling().contains(['{', '[']);
-                let wants_text = self.judge.guide().wants(Kind::String);
-                !is_mended
-                    || wants_text
-                    || !holds_json && draft.cut.is_some() && self.judge.options.schema.is_none()
-            }
-        }
-    }
-
-    fn line_ends_at(&self, at: usize) -> bool {
-        self.text[at..]
-            .trim_start_matches([' ', '\t', '\r', ';', '.'])
-            .chars()
-            .next()
-            .is_none_or(|next| "\n`~<".contains(next))
-    }
-
-    fn resembles_schema(&self, document: &Document<'_>) -> bool {
-        let (guide, root) = (self.judge.guide(), document.root());
-        let items = guide.item();
-        let first_item = root.items().next();
-        match root.kind() {
-            _ if self.judge.options.schema.is_none() => true,
-            Kind::Array if guide.wants(Kind::Array) => {
-                !items.has_properties() || first_item.is_none_or(|item| resembles(item, &items, 0))
-            }
-            Kind::Object if !guide.has_properties() && !items.has_properties() => guide.wants(Kind::Object),
-            // The schema itself, repeated back.
-            Kind::Object
-                if root.get("properties").is_some_and(|echo| {
-                    echo.members()
-                        .all(|(_, inner)| inner.get("type").is_some() && inner.get("value").is_none())
-                }) && !guide.declares("properties") =>
-            {
-                false
-            }
-            kind => {
-                resembles(root, &guide, 0)
-                    || resembles(root, &items, 0)
-                    || !root.is_container() && guide.wants(kind)
-            }
-        }
-    }
-
     /// Passes over broken JSON as a whole, so that no value inside it is taken for the answer.
     fn pass_misread(&mut self, start: usize, misread: Misread) -> Result<bool> {
         if misread.stop == Stop::TooDeep {
             return Err(limits::too_deep());
         }
-        let starts_line = self.text[self.start..start]
-            .trim_end_matches(' ')
-            .chars()
-            .next_back()
-            .is_none_or(|last| last == '\n');
-        if !(misread.was_json || starts_line && self.text[start..].starts_with('{')) || misread.depth == 0 {
+
+        if !(misread.was_json || starts_line(self.text, start) && self.text[start..].starts_with('{'))
+            || misread.depth == 0
+        {
             return Ok(false);
         }
         let (mut depth, bytes) = (misread.depth, &self.text.as_bytes()[misread.at..]);
@@ -453,72 +326,5 @@ impl<'a> Locator<'a, '_, '_> {
             }
         }
         log
-    }
-
-    /// The answer may be a word or a number.
-    fn try_scalar(&mut self, within: Range<usize>) -> Result<()> {
-        let Some((span, is_labelled)) = prose::stated_scalar(self.text, within) else { return Ok(()) };
-        let guide = self.judge.guide();
-        let word = &self.text[span.clone()];
-        let wants = |kind: Kind| guide.wants(kind) || self.judge.options.schema.is_none() && !is_labelled;
-        let is_valid_json = self.text[self.start..].trim_ascii() == word && Document::parse(word).is_ok();
-        let scalar = literal(word)
-            .map(|(kind, json)| (kind, json.into()))
-            .or_else(|| Some((Kind::Number, loose_number(word)?)));
-        let scalar = match scalar {
-            Some((kind, json))
-                if is_valid_json || wants(kind) || !is_labelled && guide.wants(Kind::String) =>
-            {
-                Scalar { span, kind, json: Some(json.into_owned()) }
-            }
-            _ if guide.constrains_text()
-                || guide.wants(Kind::Boolean)
-                || guide.wants(Kind::Number) && grouped_number(word, true).is_some() =>
-            {
-                Scalar { span, kind: Kind::String, json: None }
-            }
-            _ if guide.wants(Kind::String)
-                && !is_labelled
-                && word.chars().all(char::is_alphanumeric)
-                && word.is_ascii() =>
-            {
-                Scalar { span, kind: Kind::String, json: None }
-            }
-            _ => return Ok(()),
-        };
-        let mut leaning = Leaning::default();
-        if let Ok(draft) = scalar.read(self.judge, &mut leaning) {
-            let verdict = self.judge.weigh(&scalar, draft, leaning, &self.framing(&scalar.span))?;
-            self.shortlist.add(matches!(verdict, Verdict::Settled(_)), Rank::Example, verdict);
-        }
-        Ok(())
-    }
-}
-
-/// A number, a literal or bare text that is the whole answer.
-struct Scalar {
-    span: Range<usize>,
-    kind: Kind,
-    /// The spelling of a number or a literal.
-    json: Option<String>,
-}
-
-impl<'a> Source<'a> for Scalar {
-    fn read(&self, judge: &Judge<'a, '_>, _: &mut Leaning) -> Result<Draft<'a>, Misread> {
-        let (mut document, mut log, span) = (Document::over(judge.text), judge.new_log(), self.span.clone());
-        let (id, written) = (document.add(self.kind, span.clone()), &judge.text[span.clone()]);
-        document.set_root(id);
-        match &self.json {
-            Some(json) if json == written => {}
-            Some(json) => {
-                document.respell(id, self.kind, |out| out.push_str(json));
-                log.note(Rule::Literal, span.clone());
-            }
-            None => {
-                document.set_text(id, written);
-                log.note(Rule::MissingQuote, span.clone());
-            }
-        }
-        Ok(Draft { is_json: log.is_empty(), document, log, span, cut: None })
     }
 }

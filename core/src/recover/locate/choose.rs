@@ -1,9 +1,8 @@
 //! Choosing among the pieces of a text that could each be the answer.
 
-use super::judge::{Judge, Verdict, distinct};
 use super::prose::Rank;
-use super::{Recovery, Status};
-use crate::{Problem, Result};
+use crate::recover::judge::{Judge, Verdict, distinct};
+use crate::{Problem, Recovery, Result, Status};
 
 /// More rival answers than this are not listed.
 const MAX_RIVALS: usize = 64;

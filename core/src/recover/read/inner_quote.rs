@@ -1,0 +1,216 @@
+//! Where a string ends when it holds quotes that were not escaped.
+//!
+//! Quotes inside a text come in pairs. So a quote ends the string if JSON goes on after it and no inner
+//! quotation is open. One that only looks like the end is kept as a fallback, for when the pairs turn out
+//! not to add up.
+
+use super::follow::Follow;
+use super::plain::is_quoted_comma;
+use super::quote::{self, Marks, Quote};
+use super::string::{End, Scan};
+use super::token::is_word_character;
+use super::{Reader, TextEnd};
+use crate::json::scan;
+
+impl Reader<'_, '_> {
+    /// Decides about the quote at the scan's end. Nothing means that it is inside the string; an empty
+    /// verdict, that more text is needed.
+    pub(super) fn judge_quote(&self, scan: &mut Scan, marks: Marks, mark: char) -> Option<Option<End>> {
+        let at = scan.content.end;
+        let here = End { content: at, resume: at + mark.len_utf8() };
+        let before = self.char_before(at).filter(|_| at > scan.content.start);
+        let after = self.char_at(here.resume);
+        let is_word = |c: Option<char>| c.is_some_and(is_word_character);
+        if self.setting.is_code {
+            return Some(Some(here));
+        }
+        if mark == '"' && before == Some('\'') && after == Some('\'') {
+            return None;
+        }
+        let follow = self.follows(here.resume);
+        if follow == Follow::Cut && self.is_pending() {
+            return Some(None);
+        }
+        if scan.fallback.is_some() && self.count_brackets(scan, at) < 0 {
+            return Some(scan.fallback);
+        }
+        let is_first = scan.inner_quotes == 0;
+        scan.inner_quotes += 1;
+        // An apostrophe or an inch mark has no partner.
+        let is_single = marks.are_single() && is_word(before);
+        if is_single && is_word(after) && follow == Follow::Nonsense {
+            return None;
+        }
+        if scan.in_quotation {
+            let opens_again = before.is_some_and(|c| " \n{[(".contains(c)) && is_word(after);
+            scan.in_quotation = opens_again;
+            return if opens_again {
+                scan.fallback.map(Some)
+            } else {
+                self.offer(scan, here, &follow, true).map(Some)
+            };
+        }
+        let is_inches = before.is_some_and(|c| c.is_ascii_digit());
+        let looks_closing = is_first
+            && self.looks_closing(scan.content.start, at)
+            && !is_quoted_comma(&self.bytes[here.resume..]);
+        let gap = self.gap(here.resume);
+        let next_is_entry = || {
+            self.quote_at(gap.end).is_some()
+                || self.state.has_bare_keys && gap.commas > 0 && self.key_ahead(gap.end).is_some()
+        };
+        match follow {
+            Follow::Member(..) | Follow::Item | Follow::Done | Follow::Cut => return Some(Some(here)),
+            Follow::Ending if looks_closing => return Some(Some(here)),
+            Follow::Ending => drop(self.offer(scan, here, &follow, false)),
+            // What follows is damaged too, but a quote after a word cannot open a quotation.
+            _ if looks_closing && gap.end > gap.start && next_is_entry() => return Some(Some(here)),
+            _ if looks_closing && gap.commas > 0 && !is_inches && !is_single => return Some(Some(here)),
+            _ if looks_closing && !is_inches && !is_single && self.has_line_break(gap) => {
+                return Some(Some(here));
+            }
+            _ if is_first && self.join_strings(scan, here, mark) => return None,
+            _ => self.offer_lost_quote(scan, at),
+        }
+        scan.is_doubtful |= looks_closing && !is_inches && !is_single && matches!(after, Some(' ' | ':'));
+        scan.in_quotation = !is_inches && !is_single;
+        None
+    }
+
+    /// Whether the quote at `at` stands where only a closing one would.
+    fn looks_closing(&self, start: usize, at: usize) -> bool {
+        let content = &self.text[start..at];
+        let is_string_prefix =
+            content.strip_suffix(['f', 'r', 'b']).is_some_and(|rest| rest.ends_with([' ', '(', '=']));
+        content.ends_with("\\\"")
+            || !is_string_prefix
+                && content
+                    .ends_with(|c: char| is_word_character(c) || !c.is_ascii() || ".!?)]}%/_;".contains(c))
+    }
+
+    /// Keeps a possible end as the fallback, or returns it if the schema makes it certain.
+    fn offer(&self, scan: &mut Scan, end: End, follow: &Follow, may_be_certain: bool) -> Option<End> {
+        if *follow == Follow::Nonsense || scan.is_doubtful {
+            return None;
+        }
+        let is_outside_brackets = self.count_brackets(scan, end.content) <= 0;
+        let mut is_declared = false;
+        if let Follow::Member(name, depth) = follow {
+            let guide = self.guide(*depth);
+            is_declared = guide.declares(&self.text[name.clone()]);
+            scan.is_doubtful |= !is_declared && guide.has_properties() && is_outside_brackets;
+        }
+        if !scan.is_doubtful && is_declared && is_outside_brackets && may_be_certain {
+            return scan.fallback.or(Some(end));
+        }
+        if !scan.is_doubtful && is_outside_brackets && scan.fallback.is_none() {
+            scan.fallback = Some(end);
+        }
+        None
+    }
+
+    /// A string's first `"` may close it although another kind of quote opened it.
+    pub(super) fn offer_other_quote(&self, scan: &mut Scan) {
+        let at = scan.content.end;
+        if !std::mem::replace(&mut scan.has_other_quote, true) && self.looks_closing(scan.content.start, at) {
+            let follow = self.follows(at + 1);
+            if matches!(follow, Follow::Member(..) | Follow::Done) && !self.setting.is_code {
+                self.offer(scan, End { content: at, resume: at + 1 }, &follow, false);
+            }
+        }
+    }
+
+    /// The quote at `at` may open the next key or item, if this string has lost its closing quote.
+    fn offer_lost_quote(&self, scan: &mut Scan, at: usize) {
+        let last =
+            self.text[scan.content.start..at].trim_end_matches([' ', '\t', '{', '[']).chars().next_back();
+        if scan.fallback.is_some()
+            || scan.is_doubtful
+            || !last.is_some_and(|last| matches!(last, ',' | '，' | '\n') || quote::is_closing_mark(last))
+        {
+            return;
+        }
+        let Some(end) = self.end_before_punctuation(scan, at) else { return };
+        let between = &self.text[end.resume..at];
+        if between.contains([',', '，', '\n']) || end.content < end.resume {
+            let follow = self.follows(end.resume);
+            if matches!(follow, Follow::Member(..) | Follow::Item) {
+                self.offer(scan, end, &follow, false);
+            }
+        }
+    }
+
+    /// Where the content ends if the punctuation just before `at` is the JSON's, not the string's.
+    fn end_before_punctuation(&self, scan: &mut Scan, at: usize) -> Option<End> {
+        let content = &self.text[scan.content.start..at];
+        let kept = content.trim_end_matches([' ', '\n', '\r', '\t', ',', '，', '{', '}', '[', ']']);
+        let mut resume = scan.content.start + kept.len();
+        if resume == at || resume < scan.depth_counted_to {
+            return None;
+        }
+        while self.count_brackets(scan, resume) > 0 && matches!(self.bytes.get(resume), Some(b'}' | b']')) {
+            resume += 1;
+        }
+        let other_quote = self.char_before(resume).filter(|&c| {
+            quote::is_closing_mark(c)
+                && resume > scan.content.start
+                && !self.text[..resume - c.len_utf8()].ends_with('\\')
+        });
+        // A mark that closes a quotation of its own is content.
+        let nearby = &kept[kept.ceil_char_boundary(kept.len().saturating_sub(256))..];
+        let is_paired = |mark: char| {
+            nearby.matches(mark).count().is_multiple_of(2) || mark == '”' && nearby.contains('“')
+        };
+        let is_own = |mark: char| matches!(scan.quote, Quote::Mark(marks) if marks.closes(mark));
+        let mark_len =
+            other_quote.filter(|&mark| !is_own(mark) && !is_paired(mark)).map_or(0, char::len_utf8);
+        Some(End { content: resume - mark_len, resume })
+    }
+
+    pub(super) fn end_at_text_end(&self, scan: &mut Scan) -> Option<End> {
+        if self.is_pending() {
+            return None;
+        }
+        if scan.fallback.is_some() || scan.is_doubtful {
+            return scan.fallback;
+        }
+        let end = self.end_before_punctuation(scan, self.text.len())?;
+        let has_closers =
+            self.text[end.resume..].contains(['}', ']']) && self.count_brackets(scan, end.resume) <= 0;
+        let is_deliberate = self.setting.end == TextEnd::Deliberate || end.content < end.resume;
+        (has_closers && is_deliberate && self.follows(end.resume) == Follow::Done).then_some(end)
+    }
+
+    /// How many brackets the string has opened before `to`. Before there is a fallback a surplus closer
+    /// is taken for a piece of code; after it, it shows that the scan has left the string.
+    fn count_brackets(&self, scan: &mut Scan, to: usize) -> isize {
+        let floor = if scan.fallback.is_some() { isize::MIN } else { 0 };
+        let unread = self.bytes.get(scan.depth_counted_to..to).unwrap_or_default();
+        for byte in unread.iter().filter(|&&byte| matches!(byte | 0x20, b'{' | b'}')) {
+            match byte {
+                b'{' | b'[' if scan.depth >= 0 => scan.depth += 1,
+                b'}' | b']' => scan.depth = floor.max(scan.depth - 1),
+                _ => {}
+            }
+        }
+        scan.depth_counted_to = scan.depth_counted_to.max(to);
+        scan.depth
+    }
+
+    /// Passes over the `" + "` between two strings, if that is what stands at `end`.
+    fn join_strings(&self, scan: &mut Scan, end: End, mark: char) -> bool {
+        let plus = scan::space_end(self.bytes, end.resume);
+        let next = scan::space_end(self.bytes, plus + 1);
+        let is_operand = self.text[..end.content].trim_end_matches(' ').ends_with(['=', '(', ','])
+            && self.text[..end.content].ends_with(['=', '(']);
+        let joins = self.bytes.get(plus) == Some(&b'+')
+            && self.char_at(next) == Some(mark)
+            && next > plus + 1
+            && !is_operand;
+        if joins {
+            scan.joins.push(end.content..next + mark.len_utf8());
+            (scan.content.end, scan.inner_quotes) = (next, 0);
+        }
+        joins
+    }
+}
