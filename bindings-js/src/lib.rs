@@ -11,6 +11,7 @@ mod input;
 mod reply;
 mod results;
 mod schemas;
+mod source;
 mod store;
 mod streams;
 #[cfg(feature = "tools")]

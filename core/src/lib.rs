@@ -3,6 +3,8 @@
 
 pub mod calls;
 mod error;
+#[cfg(feature = "tools")]
+pub mod helper;
 pub mod json;
 pub mod limits;
 pub mod matching;
@@ -13,6 +15,8 @@ mod schema;
 mod sort;
 #[cfg(feature = "tools")]
 pub mod tools;
+#[cfg(feature = "typed")]
+pub mod typed;
 mod unicode;
 
 pub use error::{Error, ErrorCode, ErrorField, Result};
@@ -21,4 +25,4 @@ pub use recover::{
     Change, Effort, Place, Reading, RecoverOptions, Recovery, RecoveryStream, Repair, Rule, Status,
     Unsettled, recover, recover_as,
 };
-pub use schema::{Draft, Schema, SchemaOptions, Validation};
+pub use schema::{Draft, Schema, SchemaOptions, Validation, Witness};

@@ -66,6 +66,15 @@ pub const BASE_EXPANSION: u64 = 8 << 20;
 /// The further steps or copied bytes for each byte of the input.
 pub const EXPANSION_PER_BYTE: u64 = 32;
 
+/// The longest name, path or phrase that is looked for, in bytes. Candidates may be longer.
+pub const MAX_QUERY_BYTES: usize = 1024;
+
+/// The steps that the search for a witness takes by default.
+pub const WITNESS_STEPS: usize = 4 << 20;
+
+/// The deepest nesting of a witness.
+pub const MAX_WITNESS_DEPTH: usize = 48;
+
 pub(crate) fn check_input_size(bytes: usize) -> Result<()> {
     if bytes <= MAX_INPUT_BYTES {
         return Ok(());

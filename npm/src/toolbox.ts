@@ -13,12 +13,11 @@ export interface ToolboxConfig extends ToolConfig {
   only?: readonly string[] | undefined
 }
 
-export interface OfferedTool extends Omit<ToolDeclaration, 'name'> {
+export interface OfferedTool extends Omit<ToolDeclaration, 'name' | 'example'> {
   /** What the model calls it. */
   name: string
   /** Its name in the registry. */
   tool: ToolName
-  group: string
   isDefault: boolean
 }
 

@@ -31,6 +31,10 @@ export interface ToolDeclaration {
   /** The schema of the whole receipt. */
   outputSchema: Record<string, unknown>
   readOnly: boolean
+  /** Its heading in the manual. */
+  group: string
+  /** The arguments of its example in the manual. */
+  example: Record<string, unknown>
 }
 
 /** A text up to this length gets room for the worst case, and so is not measured first. */
@@ -75,7 +79,9 @@ function readInputs(instance: Instance<Exports>): Map<string, string[]> {
 }
 
 function toJson(option: string, value: unknown): string {
-  if (typeof value === 'string') return JSON.stringify(value)
+  // A long list of names or paths is written several times quicker in one go.
+  const isText = (item: unknown): boolean => typeof item === 'string'
+  if (isText(value) || (Array.isArray(value) && value.every(isText))) return JSON.stringify(value)
   const { json } = new Snapshot(value)
   // NaN and the like would arrive as null, and so as the option's default.
   if (json !== 'null' || value === null) return json

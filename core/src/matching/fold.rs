@@ -2,11 +2,17 @@
 
 use crate::sort::sort;
 use crate::unicode::decompose;
+
 /// A name in lower case, without separators or padding.
 pub(crate) fn fold(name: &str) -> String {
     let mut folded = String::with_capacity(name.len());
-    each_folded(name, |character| folded.push(character));
+    fold_into(name, &mut folded);
     folded
+}
+
+pub(super) fn fold_into(name: &str, folded: &mut String) {
+    folded.clear();
+    each_folded(name, |character| folded.push(character));
 }
 
 /// Whether two names differ at most in case, separators and padding.

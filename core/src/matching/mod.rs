@@ -1,13 +1,23 @@
 //! Telling which of several names was meant, without ever crossing a change of meaning.
 
 mod copy;
+mod distance;
 mod fold;
+mod intent;
+mod paths;
+mod rank;
+mod score;
 mod slip;
+mod vectors;
 mod words;
 
 pub use copy::is_copy;
 pub(crate) use fold::{FoldedNames, fold, narrow, same_name};
+pub use intent::{Attributes, Concept, Domain, Intent, IntentRule, resolve_intent};
+pub use paths::resolve_path;
+pub use rank::{Candidate, Match, MatchOptions, Resolution, rank, resolve};
 pub(crate) use slip::slip;
+pub use vectors::resolve_vector;
 
 /// The outcome of looking for a name among others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -137,6 +147,11 @@ mod tests {
             ("hypertension", "hypotension"),
             ("intranet", "internet"),
             ("USD", "USDT"),
+            ("sort_by_ctime", "sort_by_mtime"),
+            ("size_in_kbytes", "size_in_bytes"),
+            ("set_plot_xlabel", "set_plot_label"),
+            ("afferent_nerve", "efferent_nerve"),
+            ("customer_id", "customer_ip"),
             ("正面", "负面"),
         ] {
             assert_eq!((pick(a, &[b]), pick(b, &[a])), (Pick::None, Pick::None), "{a} and {b}");

@@ -6,6 +6,9 @@ use crate::unicode::{decompose, is_combining_mark};
 /// No slip is further than this from the name that was meant.
 pub(super) const MAX_EDITS: usize = 2;
 
+/// From this many characters on, a name is unlikely to come within a letter of another by chance.
+const LONG_NAME: usize = 10;
+
 /// Whether `written` can only be a misspelling of `meant`.
 pub(crate) fn slip(written: &str, meant: &str) -> bool {
     let (written_words, meant_words) = (split_words(written), split_words(meant));
@@ -16,47 +19,49 @@ pub(crate) fn slip(written: &str, meant: &str) -> bool {
         return false;
     }
     if written_words.len() != meant_words.len() {
-        // The words run together on one side, so a stray letter could be a word of its own: `table_a`.
-        let has_short_word = |words: &[String]| words.iter().any(|word| word.len() < 3);
-        return written_words.len().min(meant_words.len()) == 1
-            && !has_short_word(&written_words)
-            && !has_short_word(&meant_words)
-            && !meant_words
-                .iter()
-                .any(|word| words::is_word(&remainder(&fold(written), word, &meant_words)))
-            && word_slip(&fold(written), &fold(meant), name_len, is_proper);
+        // A separator was lost or hit. A stray letter could be a word of its own: `table_a`.
+        let is_stray = |word: &String| word.len() < 3 && !meant_words.contains(word);
+        let folded = fold(written);
+        let readings = || {
+            (0..meant_words.len())
+                .filter_map(|at| Some((remainder(&folded, at, &meant_words)?, &meant_words[at])))
+        };
+        return !written_words.iter().any(is_stray)
+            && !readings().any(|(word, _)| words::is_word(word))
+            && readings().any(|(word, meant)| word_slip(word, meant, name_len, is_proper));
     }
     let mut differing = written_words.iter().zip(&meant_words).filter(|(a, b)| a != b);
     differing.next().is_some_and(|(a, b)| word_slip(a, b, name_len, is_proper)) && differing.next().is_none()
 }
 
-/// What stands in `written` in place of `word`, if the other words of the name are all there.
-fn remainder(written: &str, word: &String, words: &[String]) -> String {
-    let at = words.iter().position(|other| std::ptr::eq(other, word)).unwrap_or_default();
-    let rest = written.strip_prefix(&words[..at].concat());
-    rest.and_then(|rest| rest.strip_suffix(&words[at + 1..].concat())).unwrap_or_default().to_owned()
+/// What stands in `written` in place of one of the words, if the others are all there.
+fn remainder<'a>(written: &'a str, at: usize, words: &[String]) -> Option<&'a str> {
+    let rest = words[..at].iter().try_fold(written, |rest, word| rest.strip_prefix(word.as_str()))?;
+    words[at + 1..].iter().try_rfold(rest, |rest, word| rest.strip_suffix(word.as_str()))
 }
 
 fn same_digits(a: &str, b: &str) -> bool {
     a.chars().filter(|c| c.is_numeric()).eq(b.chars().filter(|c| c.is_numeric()))
 }
 
-/// The words of a name in any casing convention, in lower case.
-pub(crate) fn split_words(name: &str) -> Vec<String> {
-    let mut words = vec![String::new()];
-    let mut after_lower = false;
-    for character in name.chars() {
-        let is_separator = character.is_whitespace() || "_-.:/".contains(character);
-        if is_separator || after_lower && character.is_uppercase() {
-            words.push(String::new());
-        }
-        if let Some(word) = words.last_mut().filter(|_| !is_separator) {
-            word.extend(character.to_lowercase());
-        }
-        after_lower = character.is_lowercase();
-    }
-    words.retain(|word| !word.is_empty());
-    words
+/// The words of a name in any casing convention.
+pub(super) fn words_of(mut rest: &str) -> impl Iterator<Item = &str> {
+    let is_separator =
+        |character: char| character.is_whitespace() || matches!(character, '_' | '-' | '.' | ':' | '/');
+    std::iter::from_fn(move || {
+        let (word, mut after_lower) = (rest.trim_start_matches(is_separator), false);
+        let end = word.find(|character: char| {
+            is_separator(character)
+                || std::mem::replace(&mut after_lower, character.is_lowercase()) && character.is_uppercase()
+        });
+        let (word, after) = word.split_at(end.unwrap_or(word.len()));
+        rest = after;
+        Some(word).filter(|word| !word.is_empty())
+    })
+}
+
+fn split_words(name: &str) -> Vec<String> {
+    words_of(name).map(|word| word.chars().flat_map(char::to_lowercase).collect()).collect()
 }
 
 fn word_slip(written: &str, meant: &str, name_len: usize, is_proper: bool) -> bool {
@@ -70,9 +75,16 @@ fn word_slip(written: &str, meant: &str, name_len: usize, is_proper: bool) -> bo
     if written == meant || words::are_variants(&written, &meant) {
         return true;
     }
-    if words::is_word(&written) || meant.len() < 3 || name_len < 4 {
+    if words::is_word(&written)
+        || name_len < 4
+        || meant.len() < 3 && !(words::is_joint(&meant) && name_len >= LONG_NAME)
+    {
         return false;
     }
+    // The bolder edits need more evidence: a spelling that English does not have, or a long name.
+    let is_evident = !is_proper && (name_len >= LONG_NAME || words::is_unspeakable(&written));
+    let may_change_front =
+        is_evident && ![&written, &meant].iter().any(|word| words::has_letter_prefix(word));
     let (written, meant) = (written.as_bytes(), meant.as_bytes());
     let prefix = written.iter().zip(meant).take_while(|(a, b)| a == b).count();
     let (written_rest, meant_rest) = (&written[prefix..], &meant[prefix..]);
@@ -81,9 +93,16 @@ fn word_slip(written: &str, meant: &str, name_len: usize, is_proper: bool) -> bo
     let at_front = prefix == 0;
     match (&written_rest[..written_rest.len() - suffix], &meant_rest[..meant_rest.len() - suffix]) {
         ([a, b], [c, d]) if a == d && b == c => true,
-        ([], [lost]) => name_len >= 5 && !(at_front && (*lost == b'a' || is_proper)),
-        ([extra], []) => prefix > 0 && (!is_proper || written[prefix - 1] == *extra || suffix > 0),
-        ([a], [b]) => !at_front && name_len >= 5 && (!is_proper || sounds_alike(*a, *b)),
+        ([], [lost]) => {
+            (name_len >= 5 || is_evident && !at_front) && !(at_front && (*lost == b'a' || is_proper))
+        }
+        ([extra], []) if at_front => may_change_front && !b"aexyz".contains(extra),
+        ([a], [b]) if at_front => {
+            may_change_front
+                && ![&b"aeiou"[..], b"xyz"].iter().any(|group| group.contains(a) && group.contains(b))
+        }
+        ([extra], []) => !is_proper || written[prefix - 1] == *extra || suffix > 0,
+        ([a], [b]) => (name_len >= 5 || is_evident) && (!is_proper || sounds_alike(*a, *b)),
         _ => meant.len() >= 8 && sound(written) == sound(meant),
     }
 }

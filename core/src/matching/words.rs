@@ -37,6 +37,36 @@ pub(super) fn is_word(word: &str) -> bool {
         })
 }
 
+/// Whether a word of two letters only joins others, as no unit or code does.
+pub(super) fn is_joint(word: &str) -> bool {
+    matches!(word, "by" | "of" | "to")
+}
+
+/// Whether `word` may be a letter in front of a noun that takes one, as in `ctime`, `pvalue` or `kbytes`.
+pub(super) fn has_letter_prefix(word: &str) -> bool {
+    const NOUNS: &str = "axis bit byte col coord dir frame gram hertz id key label lib lim max meter min name norm \
+        path pos row score size sql stat test tick time type val value var watt zip";
+    let tail = word.get(1..).unwrap_or_default();
+    !is_word(word) && NOUNS.split(' ').any(|noun| tail == noun || tail.strip_suffix('s') == Some(noun))
+}
+
+/// Whether a word has three letters in a row, counting its two ends, that no known word has.
+pub(super) fn is_unspeakable(word: &str) -> bool {
+    fn triples(word: &str) -> impl Iterator<Item = usize> {
+        let letters = word.bytes().map(|byte| usize::from(byte & 31)).chain([0]);
+        letters.scan(0, |triple, letter| {
+            *triple = (*triple << 5 | letter) & 0x7fff;
+            Some(*triple)
+        })
+    }
+    static KNOWN: LazyLock<Vec<bool>> = LazyLock::new(|| {
+        let mut known = vec![false; 1 << 15];
+        WORDS.iter().flat_map(|word| triples(word)).for_each(|triple| known[triple] = true);
+        known
+    });
+    triples(word).any(|triple| !KNOWN[triple])
+}
+
 fn is_vowel(letter: u8) -> bool {
     b"aeiou".contains(&letter)
 }

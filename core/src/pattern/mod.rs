@@ -20,6 +20,7 @@ mod first;
 mod machine;
 mod parse;
 mod property;
+mod sample;
 mod search;
 pub(crate) mod set;
 mod subject;

@@ -11,6 +11,7 @@ mod resources;
 mod types;
 mod uri;
 mod validate;
+mod witness;
 
 use std::sync::Arc;
 
@@ -19,6 +20,8 @@ pub use dialect::Draft;
 use serde::Serialize;
 pub(crate) use types::Types;
 pub(crate) use validate::Validator;
+pub use witness::Witness;
+pub(crate) use witness::example;
 
 use crate::json::{Document, Value};
 use crate::{Problem, Result};

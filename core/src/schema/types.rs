@@ -44,6 +44,11 @@ impl Types {
         Self::NAMED.into_iter().filter(move |&(_, types)| shown(types)).map(|(name, _)| name)
     }
 
+    /// The rest of the set. Numbers without integers are fractions, which only [`Self::allows`] tells apart.
+    pub(crate) fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
     /// Whether all of `other` is in the set.
     #[inline]
     pub(crate) fn contains(self, other: Self) -> bool {

@@ -11,12 +11,15 @@
 mod calls;
 mod data;
 mod encoding;
+mod helper;
 mod inspect;
 mod json;
+mod matching;
 mod note;
 mod recovery;
 mod registry;
 mod text;
+mod witness;
 
 pub use note::repair_note;
 pub use registry::{Config, FileRequest, Group, Handed, Meta, Output, Split, Tool, manual};
@@ -68,6 +71,19 @@ pub static GROUPS: &[Group] = &[
     },
     Group { title: "Recovery", is_default: true, tools: &[&recovery::DECODE, &recovery::VALIDATE] },
     Group { title: "Tool calls", is_default: false, tools: &[&calls::RECOVER] },
+    Group {
+        title: "Matching",
+        is_default: false,
+        tools: &[
+            &matching::RANK,
+            &matching::RESOLVE,
+            &matching::PATHS,
+            &matching::EMBEDDINGS,
+            &matching::INTENT,
+        ],
+    },
+    Group { title: "Witnesses", is_default: false, tools: &[&witness::GENERATE] },
+    Group { title: "Model helper", is_default: false, tools: &[&helper::PREPARE, &helper::COMPLETE] },
 ];
 
 /// Every tool.
@@ -75,9 +91,15 @@ pub fn list() -> impl Iterator<Item = &'static Tool> {
     GROUPS.iter().flat_map(|group| group.tools).copied()
 }
 
-/// Every tool as a JSON array of [declarations](Tool::declaration).
+/// Every tool as a JSON array of [declarations](Tool::declaration), each with its `group` and an `example`.
 pub fn list_json() -> String {
-    let declarations: Vec<_> = list().map(|tool| tool.declaration(tool.name(), false)).collect();
+    let entry = |group: &Group, tool: &Tool| {
+        let declaration = tool.declaration(tool.name(), false);
+        let members = declaration.strip_suffix('}').unwrap_or_default();
+        format!(r#"{members},"group":"{}","example":{}}}"#, group.title, tool.example())
+    };
+    let declarations: Vec<_> =
+        GROUPS.iter().flat_map(|group| group.tools.iter().map(|tool| entry(group, tool))).collect();
     format!("[{}]", declarations.join(","))
 }
 

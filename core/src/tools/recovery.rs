@@ -1,5 +1,7 @@
 //! Recovery and validation as tools.
 
+use std::borrow::Cow;
+
 use super::registry::{
     Call, Json, Optional, Raw, Text, choice, exact_text, record, tool, utf16_len, utf16_place,
 };
@@ -38,7 +40,7 @@ choice! {
 }
 
 record! {
-    struct Decoded {
+    pub(super) struct Decoded {
         status: &'static str,
         value: Optional<Raw>,
         json: Optional<String>,
@@ -47,7 +49,7 @@ record! {
         errors: Optional<Vec<Fault>>,
     }
 
-    struct Candidate {
+    pub(super) struct Candidate {
         value: Raw,
         json: String,
         repairs: Vec<Change>,
@@ -68,7 +70,7 @@ record! {
     }
 
     /// A [`Problem`], with its place in UTF-16 units.
-    struct Fault {
+    pub(super) struct Fault {
         keyword: &'static str,
         message: String,
         instance_path as "instancePath": String,
@@ -126,6 +128,10 @@ fn decode_json(
         input,
         &RecoverOptions { schema: schema.as_ref(), effort, allow_guesses, ..Default::default() },
     )?;
+    Ok(decoded(recovery, input))
+}
+
+pub(super) fn decoded(recovery: Recovery<'_>, input: &str) -> Decoded {
     let status = recovery.status().name();
     let (value, json, repairs, candidates, errors) = match recovery {
         Recovery::Resolved(reading) => {
@@ -138,14 +144,14 @@ fn decode_json(
             (None, None, None, Some(candidates.collect()), Some(errors.collect()))
         }
     };
-    Ok(Decoded {
+    Decoded {
         status,
         value: Optional(value),
         json: Optional(json),
         repairs: Optional(repairs),
         candidates: Optional(candidates),
         errors: Optional(errors),
-    })
+    }
 }
 
 tool! {
@@ -191,8 +197,12 @@ fn validate_json(
     Ok(Verdict { valid: validation.valid, violations })
 }
 
-/// A schema given as a value or as its text.
 fn compile(schema: Value<'_>, assert_formats: bool) -> Result<Schema> {
-    let text = if schema.kind() == Kind::String { exact_text(schema)? } else { schema.to_json().into() };
+    let text = json_text(schema)?;
     Schema::compile_with(&text, &SchemaOptions { assert_formats, ..Default::default() })
+}
+
+/// JSON that was given as a value or as its text.
+pub(super) fn json_text(value: Value<'_>) -> Result<Cow<'_, str>> {
+    if value.kind() == Kind::String { exact_text(value) } else { Ok(value.to_json().into()) }
 }

@@ -6,6 +6,7 @@ mod calls;
 mod cases;
 mod damage;
 mod json;
+mod matching;
 mod pattern;
 mod random;
 mod real_calls;
@@ -17,3 +18,4 @@ mod schema_suite;
 mod suites;
 #[cfg(feature = "tools")]
 mod tools;
+mod witness;

@@ -20,8 +20,8 @@ struct Tally {
     excepted: usize,
 }
 
-/// Runs the files that lie directly in one folder of each draft.
-fn run(folder: &str) -> Option<Tally> {
+/// Visits the name and the text of each file that lies directly in one folder of each draft.
+fn each_file(folder: &str, mut visit: impl FnMut(&str, &str, &SchemaOptions<'_>)) -> Option<()> {
     let suite = suites::locate("json-schema")?;
     let name_in =
         |folder: &Path, path: &Path| path.strip_prefix(folder).unwrap().to_string_lossy().replace('\\', "/");
@@ -31,7 +31,6 @@ fn run(folder: &str) -> Option<Tally> {
     let remotes: Vec<_> = suites::files(&remotes).iter().map(|path| remote(path)).collect();
     let resources: Vec<_> = remotes.iter().map(|(uri, text)| (uri.as_str(), text.as_str())).collect();
 
-    let (mut tally, mut surprises) = (Tally::default(), Vec::new());
     for (name, draft) in [("draft2020-12", Draft::Draft2020_12), ("draft7", Draft::Draft07)] {
         let options = SchemaOptions {
             resources: &resources,
@@ -40,16 +39,24 @@ fn run(folder: &str) -> Option<Tally> {
         };
         let folder = suite.join("tests").join(name).join(folder);
         for path in suites::files(&folder).iter().filter(|path| path.parent() == Some(&folder)) {
-            for (case, passed) in run_file(&read(path), &options) {
-                let case = format!("{}: {case}", name_in(&suite.join("tests"), path));
-                match (passed, EXCEPTIONS.iter().any(|start| case.starts_with(start))) {
-                    (true, _) => tally.passed += 1,
-                    (false, true) => tally.excepted += 1,
-                    (false, false) => surprises.push(case),
-                }
-            }
+            visit(&name_in(&suite.join("tests"), path), &read(path), &options);
         }
     }
+    Some(())
+}
+
+fn run(folder: &str) -> Option<Tally> {
+    let (mut tally, mut surprises) = (Tally::default(), Vec::new());
+    each_file(folder, |name, text, options| {
+        for (case, passed) in run_file(text, options) {
+            let case = format!("{name}: {case}");
+            match (passed, EXCEPTIONS.iter().any(|start| case.starts_with(start))) {
+                (true, _) => tally.passed += 1,
+                (false, true) => tally.excepted += 1,
+                (false, false) => surprises.push(case),
+            }
+        }
+    })?;
     assert!(surprises.is_empty(), "{}", surprises.join("\n"));
     Some(tally)
 }
@@ -85,4 +92,27 @@ fn optional_cases() {
 fn format_cases() {
     let Some(tally) = run("optional/format") else { return };
     assert_eq!(tally, Tally { passed: 1440, excepted: 0 });
+}
+
+#[test]
+fn schemas_with_a_valid_instance_have_a_witness() {
+    let (mut satisfiable, mut found) = (0, 0);
+    for folder in ["", "optional", "optional/format"] {
+        each_file(folder, |_, text, options| {
+            for group in Document::parse(text).unwrap().root().items() {
+                let text = group.get("schema").unwrap().to_json();
+                let has_instance = group
+                    .get("tests")
+                    .unwrap()
+                    .items()
+                    .any(|case| case.get("valid").unwrap().as_bool().unwrap());
+                if let (true, Ok(schema)) = (has_instance, Schema::compile_with(&text, options)) {
+                    satisfiable += 1;
+                    found += usize::from(crate::witness::is_found(&schema, &text));
+                }
+            }
+        });
+    }
+    println!("{found} of {satisfiable}");
+    assert!(found * 100 >= satisfiable * 95);
 }

@@ -42,17 +42,31 @@ pub(super) fn call(
 ) -> Result<Output> {
     let mut call = Call::new(config);
     call.reads_file = handed.iter().any(|(_, input)| matches!(input, Handed::File(_)));
-    with_bound(tool, arguments, call.reads_file || config.offers_files, |Bound { mut given, .. }, repairs| {
-        call.meta.notes.extend(repairs);
-        if let Some((name, _)) = handed.iter().find(|(name, _)| tool.inputs().all(|input| input != *name)) {
-            return Err(unsupported(name, &format!("{} has no input {name:?}", tool.name), tool.inputs()));
-        }
-        for (parameter, given) in tool.parameters.iter().zip(&mut given) {
-            let handed = handed.iter().find(|(name, _)| *name == parameter.name).map(|(_, input)| *input);
-            complete(parameter, given, handed, &mut call)?;
-        }
-        (tool.run)(&given, call)
-    })
+    with_bound(
+        tool,
+        arguments,
+        call.reads_file || config.offers_files,
+        |Bound { mut given, files }, repairs| {
+            call.meta.notes.extend(repairs);
+            if let Some((name, _)) = handed.iter().find(|(name, _)| tool.inputs().all(|input| input != *name))
+            {
+                return Err(unsupported(
+                    name,
+                    &format!("{} has no input {name:?}", tool.name),
+                    tool.inputs(),
+                ));
+            }
+            if let Some(file) = files.iter().find(|file| handed.iter().all(|(name, _)| *name != file.input)) {
+                let problem = format!("the file {:?} was not handed over", file.path);
+                return Err(unsupported(file.input, &problem, [file.input]));
+            }
+            for (parameter, given) in tool.parameters.iter().zip(&mut given) {
+                let handed = handed.iter().find(|(name, _)| *name == parameter.name).map(|(_, input)| *input);
+                complete(parameter, given, handed, &mut call)?;
+            }
+            (tool.run)(&given, call)
+        },
+    )
 }
 
 /// Correct arguments, by far the most common, need neither a schema nor the recovery engine.

@@ -18,6 +18,7 @@ pub use manual::manual;
 pub use output::{Meta, Output, Split};
 pub(super) use parameter::{
     Argument, Bytes, Form, Given, Integer, Json, Line, Parameter, Str, Strings, Text, choice, exact_text,
+    shaped,
 };
 pub use tool::{Group, Tool};
 pub(super) use tool::{result_schema, tool};

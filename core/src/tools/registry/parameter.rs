@@ -30,6 +30,10 @@ pub(in crate::tools) enum Form {
     /// The names of each member: the one in the schema, then other ways to write it.
     Choice(&'static [&'static [&'static str]]),
     Json,
+    /// A number that need not be whole.
+    Number,
+    /// A container that the tool reads itself: its kind, the keywords of its schema, and those in words.
+    Shaped(Kind, &'static str, &'static str),
 }
 
 impl Form {
@@ -79,6 +83,8 @@ impl Parameter {
             Form::Integer(min, max) => _ = write!(out, r#""type":"integer","minimum":{min},"maximum":{max}"#),
             Form::Choice(members) => write_choice_keywords(members, out),
             Form::Json => {}
+            Form::Number => out.push_str(r#""type":"number""#),
+            Form::Shaped(_, keywords, _) => out.push_str(keywords),
         }
         if let Some(default) = self.default_json() {
             _ = write!(out, r#","default":{default}"#);
@@ -91,7 +97,7 @@ impl Parameter {
     }
 
     pub fn default_json(&self) -> Option<String> {
-        let is_string = !matches!(self.form, Form::Boolean | Form::Integer(..));
+        let is_string = !matches!(self.form, Form::Boolean | Form::Integer(..) | Form::Number);
         self.default.map(|default| if is_string { quoted(default) } else { default.into() })
     }
 
@@ -106,6 +112,8 @@ impl Parameter {
                 members.iter().map(|names| quoted(names[0])).collect::<Vec<_>>().join(", ")
             }
             Form::Json => "JSON".into(),
+            Form::Number => "a number".into(),
+            Form::Shaped(.., words) => words.into(),
         }
     }
 
@@ -120,7 +128,8 @@ impl Parameter {
                 value.items().try_for_each(|item| exact_text(item).map(drop))?;
                 Some(Given::Json(value))
             }
-            (Form::Boolean, Kind::Boolean) => Some(Given::Text(value.text())),
+            (Form::Shaped(wanted, ..), kind) if kind == wanted => Some(Given::Json(value)),
+            (Form::Boolean, Kind::Boolean) | (Form::Number, Kind::Number) => Some(Given::Text(value.text())),
             (Form::Integer(min, max), Kind::Number) if Decimal::parse(value.spelling()).is_integer() => {
                 let in_range = |number| (f64::from(min)..=f64::from(max)).contains(&number);
                 value.spelling().parse().is_ok_and(in_range).then(|| Given::Text(value.text()))
@@ -243,6 +252,37 @@ impl Argument for bool {
         given.text() == "true"
     }
 }
+
+impl Argument for f64 {
+    type Value<'a> = f64;
+    const FORM: Form = Form::Number;
+
+    fn read(given: &Given<'_>) -> f64 {
+        given.text().parse().unwrap_or_default()
+    }
+}
+
+/// Declares arguments that are containers of some shape. The tool receives the JSON and reads it.
+macro_rules! shaped {
+    ($($name:ident: $kind:ident, $words:literal, $keywords:literal;)+) => {$(
+        enum $name {}
+
+        const _: () = {
+            use $crate::json::{Kind, Value};
+            use $crate::tools::registry::{Argument, Form, Given, Json};
+
+            impl Argument for $name {
+                type Value<'a> = Value<'a>;
+                const FORM: Form = Form::Shaped(Kind::$kind, $keywords, $words);
+
+                fn read<'a>(given: &'a Given<'a>) -> Value<'a> {
+                    Json::read(given)
+                }
+            }
+        };
+    )+};
+}
+pub(in crate::tools) use shaped;
 
 impl<T: Argument> Argument for Option<T> {
     type Value<'a> = Option<T::Value<'a>>;
