@@ -164,3 +164,12 @@ fn the_examples_in_the_manual_print_what_it_says() {
         assert_eq!(String::from_utf8(output.unwrap().stdout).unwrap().trim_end(), expected.trim_end());
     }
 }
+
+#[test]
+fn match_prints_only_a_sure_candidate() {
+    assert_eq!(run(&["match", "getForcast", "get_alerts", "get_forecast"], "").1, "get_forecast\n");
+    for (query, expected) in [("contet", 3), ("zebra", 4)] {
+        let (exit, stdout, _) = run(&["match", query, "content", "context"], "");
+        assert_eq!((exit, &*stdout), (expected, ""));
+    }
+}

@@ -2,6 +2,7 @@
 
 mod call;
 mod decode;
+mod matching;
 mod tool_calls;
 mod tools;
 mod validate;
@@ -13,8 +14,14 @@ use crate::flags::{self, Flag, Given};
 use crate::host::Io;
 use crate::report::{Exit, Failure};
 
-pub(crate) static COMMANDS: &[Command] =
-    &[decode::COMMAND, validate::COMMAND, tool_calls::COMMAND, call::COMMAND, tools::COMMAND];
+pub(crate) static COMMANDS: &[Command] = &[
+    decode::COMMAND,
+    validate::COMMAND,
+    matching::COMMAND,
+    tool_calls::COMMAND,
+    call::COMMAND,
+    tools::COMMAND,
+];
 
 pub(crate) struct Command {
     pub(crate) name: &'static str,

@@ -56,7 +56,7 @@ pub(super) fn call(
                     tool.inputs(),
                 ));
             }
-            if let Some(file) = files.iter().find(|file| handed.iter().all(|(name, _)| *name != file.input)) {
+            if let Some(file) = files.first().filter(|_| !call.reads_file) {
                 let problem = format!("the file {:?} was not handed over", file.path);
                 return Err(unsupported(file.input, &problem, [file.input]));
             }
