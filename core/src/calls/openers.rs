@@ -146,7 +146,7 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
         let is_only_markup = |between: &str| between.is_empty() || between.ends_with('>');
         let prose = since(self.state.sorted);
         let is_introduced =
-            !(self.state.is_beside_markup && prose.is_empty()) && !prose.ends_with(['.', '!', '?']);
+            !(prose.ends_with(['.', '!', '?']) || self.state.is_beside_markup && prose.is_empty());
         self.state.example_end.is_some_and(|end| is_only_markup(since(end)))
             || is_introduced && self.introduction(start) == Introduction::Example
     }

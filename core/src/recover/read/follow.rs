@@ -46,6 +46,7 @@ impl Reader<'_, '_> {
             let gap = self.gap(at);
             let closer = self.state.frames.get(depth.wrapping_sub(1)).map(|frame| frame.closer);
             match self.token(gap.end) {
+                _ if self.has_escaped_space(gap) && self.bytes[from - 1] == b'"' => return Follow::Nonsense,
                 Token::End if depth == 0 || self.setting.end == TextEnd::Deliberate => return Follow::Done,
                 Token::End => return Follow::Cut,
                 _ if depth == 0 => return Follow::Nonsense,
@@ -79,7 +80,9 @@ impl Reader<'_, '_> {
             .chars()
             .next()
             .is_none_or(|next| "\n<`{[".contains(next));
-        let runs_on = rest.starts_with(['"', '\'', '\\']) || !starts_afresh && (has_lone_quote || !all_match);
+        let runs_on = rest.starts_with(['"', '\''])
+            || rest.trim_start_matches([',', ';', ')']).starts_with('\\')
+            || !starts_afresh && (has_lone_quote || !all_match);
         if runs_on && !self.setting.in_quotes { Follow::Nonsense } else { Follow::Done }
     }
 
@@ -110,14 +113,18 @@ impl Reader<'_, '_> {
             let is_apart = has_comma || self.has_line_break(gap);
             let is_declared = || self.guide(depth).declares(&self.text[key.name.clone()]);
             let fits = match (key.is_quoted, key.has_colon) {
-                _ if key.is_cut && (is_apart || self.is_pending()) => return Follow::Cut,
+                _ if key.is_cut
+                    && (is_apart && (key.is_quoted || self.state.has_bare_keys) || self.is_pending()) =>
+                {
+                    return Follow::Cut;
+                }
                 _ if key.is_cut => false,
                 (true, true) => is_apart || starts_as_name,
                 (true, false) => !in_array && starts_as_name && (has_comma || is_declared()),
                 (false, true) => {
                     (self.state.has_bare_keys || after_closer && has_comma)
                         && (is_apart || gap.end > gap.start)
-                        || is_declared() && (is_apart || self.state.has_bare_keys)
+                        || (has_comma || self.state.has_bare_keys) && is_declared()
                 }
                 (false, false) => {
                     !in_array

@@ -8,7 +8,7 @@ use super::follow::Follow;
 use super::plain::is_quoted_comma;
 use super::quote::{self, Marks, Quote};
 use super::string::{End, Scan};
-use super::token::is_word_character;
+use super::token::{Token, is_word_character};
 use super::{Reader, TextEnd};
 use crate::json::scan;
 
@@ -34,47 +34,59 @@ impl Reader<'_, '_> {
         if scan.fallback.is_some() && self.count_brackets(scan, at) < 0 {
             return Some(scan.fallback);
         }
-        let is_first = scan.inner_quotes == 0;
-        scan.inner_quotes += 1;
-        // An apostrophe or an inch mark has no partner.
-        let is_single = marks.are_single() && is_word(before);
-        if is_single && is_word(after) && follow == Follow::Nonsense {
+        let is_apostrophe = marks.are_single() && is_word(before);
+        if is_apostrophe && is_word(after) && follow == Follow::Nonsense {
             return None;
         }
+        scan.inner_quotes += 1;
+        scan.last_resort = None;
+        if !scan.in_quotation {
+            let has_no_partner = is_apostrophe || before.is_some_and(|c| c.is_ascii_digit());
+            return self.judge_outside_quotation(scan, here, &follow, has_no_partner).map(Some);
+        }
+        // A quote that can only open a quotation, inside another, shows that the pairs do not add up.
+        scan.in_quotation = before.is_some_and(|c| " \n{[(".contains(c)) && is_word(after);
         if scan.in_quotation {
-            let opens_again = before.is_some_and(|c| " \n{[(".contains(c)) && is_word(after);
-            scan.in_quotation = opens_again;
-            return if opens_again {
-                scan.fallback.map(Some)
-            } else {
-                self.offer(scan, here, &follow, true).map(Some)
-            };
+            return scan.fallback.map(Some);
         }
-        let is_inches = before.is_some_and(|c| c.is_ascii_digit());
+        // A text with members of its own has many quotes that JSON could go on after.
+        scan.is_doubtful |= after == Some(':');
+        self.offer(scan, here, &follow, true).map(Some)
+    }
+
+    /// An apostrophe or an inch mark `has_no_partner`, and so opens nothing.
+    fn judge_outside_quotation(
+        &self,
+        scan: &mut Scan,
+        here: End,
+        follow: &Follow,
+        has_no_partner: bool,
+    ) -> Option<End> {
+        let is_first = scan.inner_quotes == 1;
         let looks_closing = is_first
-            && self.looks_closing(scan.content.start, at)
+            && self.looks_closing(scan.content.start, here.content)
             && !is_quoted_comma(&self.bytes[here.resume..]);
-        let gap = self.gap(here.resume);
-        let next_is_entry = || {
-            self.quote_at(gap.end).is_some()
-                || self.state.has_bare_keys && gap.commas > 0 && self.key_ahead(gap.end).is_some()
-        };
         match follow {
-            Follow::Member(..) | Follow::Item | Follow::Done | Follow::Cut => return Some(Some(here)),
-            Follow::Ending if looks_closing => return Some(Some(here)),
-            Follow::Ending => drop(self.offer(scan, here, &follow, false)),
-            // What follows is damaged too, but a quote after a word cannot open a quotation.
-            _ if looks_closing && gap.end > gap.start && next_is_entry() => return Some(Some(here)),
-            _ if looks_closing && gap.commas > 0 && !is_inches && !is_single => return Some(Some(here)),
-            _ if looks_closing && !is_inches && !is_single && self.has_line_break(gap) => {
-                return Some(Some(here));
-            }
-            _ if is_first && self.join_strings(scan, here, mark) => return None,
-            _ => self.offer_lost_quote(scan, at),
+            Follow::Member(..) | Follow::Item | Follow::Done | Follow::Cut => return Some(here),
+            Follow::Ending if looks_closing => return Some(here),
+            Follow::Ending => drop(self.offer(scan, here, follow, false)),
+            _ if looks_closing && self.ends_before_damage(here.resume, has_no_partner) => return Some(here),
+            _ if is_first && self.join_strings(scan, here) => return None,
+            _ => self.offer_lost_quote(scan, here.content),
         }
-        scan.is_doubtful |= looks_closing && !is_inches && !is_single && matches!(after, Some(' ' | ':'));
-        scan.in_quotation = !is_inches && !is_single;
+        scan.is_doubtful |=
+            looks_closing && !has_no_partner && matches!(self.bytes.get(here.resume), Some(b' ' | b':'));
+        scan.in_quotation = !has_no_partner;
         None
+    }
+
+    /// Whether a quote after a word ends its string although what follows it is damaged too.
+    fn ends_before_damage(&self, at: usize, has_no_partner: bool) -> bool {
+        let gap = self.gap(at);
+        let is_bare_key = || self.state.has_bare_keys && gap.commas > 0 && self.key_ahead(gap.end).is_some();
+        let is_apart = gap.commas > 0 || self.has_line_break(gap) || self.has_escaped_space(gap);
+        gap.end > gap.start && (self.quote_at(gap.end).is_some() || is_bare_key())
+            || is_apart && !has_no_partner
     }
 
     /// Whether the quote at `at` stands where only a closing one would.
@@ -88,25 +100,63 @@ impl Reader<'_, '_> {
                     .ends_with(|c: char| is_word_character(c) || !c.is_ascii() || ".!?)]}%/_;".contains(c))
     }
 
-    /// Keeps a possible end as the fallback, or returns it if the schema makes it certain.
+    /// Keeps a possible end for when the pairs do not add up, or returns it if the schema makes it certain.
     fn offer(&self, scan: &mut Scan, end: End, follow: &Follow, may_be_certain: bool) -> Option<End> {
-        if *follow == Follow::Nonsense || scan.is_doubtful {
+        if *follow == Follow::Nonsense || scan.is_doubtful || self.count_brackets(scan, end.content) > 0 {
             return None;
         }
-        let is_outside_brackets = self.count_brackets(scan, end.content) <= 0;
-        let mut is_declared = false;
-        if let Follow::Member(name, depth) = follow {
-            let guide = self.guide(*depth);
-            is_declared = guide.declares(&self.text[name.clone()]);
-            scan.is_doubtful |= !is_declared && guide.has_properties() && is_outside_brackets;
+        let closer = self.state.frames.last().map(|frame| frame.closer);
+        if matches!(self.token(self.gap(end.resume).end), Token::Close(found) if Some(found) != closer) {
+            scan.is_doubtful = true;
+            return None;
         }
-        if !scan.is_doubtful && is_declared && is_outside_brackets && may_be_certain {
-            return scan.fallback.or(Some(end));
-        }
-        if !scan.is_doubtful && is_outside_brackets && scan.fallback.is_none() {
-            scan.fallback = Some(end);
-        }
+        let content = &self.text[scan.content.start..end.content];
+        // Nothing but the schema can pick out the end in a long text, or among many quotes.
+        let is_simple = || {
+            scan.inner_quotes <= 2
+                && content.len() < 1024
+                && !content.contains('\n')
+                && !content.contains("\\n")
+        };
+        let is_likely = match follow {
+            Follow::Member(name, depth) => {
+                let guide = self.guide(*depth);
+                let is_declared = guide.declares(&self.text[name.clone()]);
+                if is_declared && may_be_certain {
+                    return scan.fallback.or(Some(end));
+                }
+                is_declared || !guide.has_properties() && (may_be_certain || is_simple())
+            }
+            Follow::Item => is_simple(),
+            _ => {
+                let is_sure = match follow {
+                    Follow::Done => self.ends_cleanly(scan.start, end.resume),
+                    Follow::Ending => {
+                        is_simple() && self.text[end.resume..].trim_ascii_start().starts_with("```")
+                    }
+                    _ => true,
+                };
+                scan.last_resort = Some(end).filter(|_| is_sure);
+                return None;
+            }
+        };
+        scan.is_doubtful = !is_likely;
+        scan.fallback = scan.fallback.or(is_likely.then_some(end));
         None
+    }
+
+    /// Whether just the brackets that are due follow `at`, laid out as the text before `start` is, and no
+    /// more text but a fence or a marker. A string that was cut off in some code seldom ends so.
+    fn ends_cleanly(&self, start: usize, at: usize) -> bool {
+        let is_on_many_lines = self.bytes[start.saturating_sub(256)..start].contains(&b'\n');
+        let spaces: &[char] = if is_on_many_lines { &[' ', '\t', '\r', '\n'] } else { &[' '] };
+        let mut frames = self.state.frames[self.state.outer_frames..].iter().rev();
+        let rest = frames.try_fold(&self.text[at..], |rest, frame| {
+            rest.trim_start_matches(spaces).strip_prefix(frame.closer as char)
+        });
+        rest.is_some_and(|rest| {
+            rest.trim_ascii_start().chars().next().is_none_or(|next| matches!(next, '`' | '<'))
+        })
     }
 
     /// A string's first `"` may close it although another kind of quote opened it.
@@ -171,8 +221,8 @@ impl Reader<'_, '_> {
         if self.is_pending() {
             return None;
         }
-        if scan.fallback.is_some() || scan.is_doubtful {
-            return scan.fallback;
+        if scan.fallback.is_some() || scan.last_resort.is_some() || scan.is_doubtful {
+            return scan.fallback.or(scan.last_resort);
         }
         let end = self.end_before_punctuation(scan, self.text.len())?;
         let has_closers =
@@ -198,17 +248,17 @@ impl Reader<'_, '_> {
     }
 
     /// Passes over the `" + "` between two strings, if that is what stands at `end`.
-    fn join_strings(&self, scan: &mut Scan, end: End, mark: char) -> bool {
+    fn join_strings(&self, scan: &mut Scan, end: End) -> bool {
+        let mark = &self.text[end.content..end.resume];
         let plus = scan::space_end(self.bytes, end.resume);
-        let next = scan::space_end(self.bytes, plus + 1);
-        let is_operand = self.text[..end.content].trim_end_matches(' ').ends_with(['=', '(', ','])
-            && self.text[..end.content].ends_with(['=', '(']);
+        let next = scan::space_end(self.bytes, self.text.ceil_char_boundary(plus + 1));
+        let is_operand = self.text[..end.content].ends_with(['=', '(']);
         let joins = self.bytes.get(plus) == Some(&b'+')
-            && self.char_at(next) == Some(mark)
+            && self.text[next..].starts_with(mark)
             && next > plus + 1
             && !is_operand;
         if joins {
-            scan.joins.push(end.content..next + mark.len_utf8());
+            scan.joins.push(end.content..next + mark.len());
             (scan.content.end, scan.inner_quotes) = (next, 0);
         }
         joins

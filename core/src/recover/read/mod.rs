@@ -68,6 +68,7 @@ struct Progress {
     elided_at: Option<usize>,
     has_bare_keys: bool,
     has_quotes: bool,
+    has_escaped_spaces: bool,
     /// Members that had been read were moved to another object.
     has_moved_keys: bool,
 }
@@ -83,6 +84,7 @@ impl Progress {
             elided_at: None,
             has_bare_keys: false,
             has_quotes: false,
+            has_escaped_spaces: false,
             has_moved_keys: false,
         }
     }

@@ -34,7 +34,9 @@ pub(super) struct Scan {
     /// The brackets opened inside the string, counted up to an offset.
     pub(super) depth: isize,
     pub(super) depth_counted_to: usize,
+    /// The first quote that more entries could follow, and the last quote if only closers follow it.
     pub(super) fallback: Option<End>,
+    pub(super) last_resort: Option<End>,
     /// Something speaks against every end but a certain one.
     pub(super) is_doubtful: bool,
     /// The `" + "` between strings that are added.
@@ -117,16 +119,18 @@ impl Reader<'_, '_> {
             depth: 0,
             depth_counted_to: start + 1,
             fallback: None,
+            last_resort: None,
             is_doubtful: false,
             joins: Vec::new(),
         };
-        // Three quotes that nothing closes are one quote and a text that starts with two.
-        if matches!(quote, Quote::Triple(_)) && !self.setting.is_code && !self.is_pending() {
-            let starts_with_docstring = self.text[start..].starts_with("\"\"\"\"")
-                && self.text[start + 4..].starts_with(|c: char| c.is_alphabetic() || c == '\n')
-                && self.text[start + 4..].find("\"\"\"") < self.text[start + 4..].find('"').map(|at| at + 1);
-            if starts_with_docstring || self.token_end(&mut scan.clone()).is_none() {
-                self.budget.spend(self.text.len() - start);
+        // Three quotes that nothing closes are one quote and a text that starts with two, and four are one
+        // quote and a docstring.
+        if let Quote::Triple(triple) = quote
+            && !self.setting.is_code
+        {
+            let starts_with_docstring = self.text[start + 1..].starts_with(triple);
+            if starts_with_docstring || !self.is_pending() && self.token_end(&mut scan.clone()).is_none() {
+                self.budget.spend(if starts_with_docstring { 0 } else { self.text.len() - start });
                 scan.quote = Quote::Mark(Marks::opened_by(self.bytes[start] as char)?);
                 scan.content = start + 1..start + 1;
             }

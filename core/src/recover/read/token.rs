@@ -172,6 +172,7 @@ impl Reader<'_, '_> {
                 Filler::Comment if stands_for_entries(&self.text[at..end]) => self.elide(at..end),
                 Filler::Comment => self.log.note(Rule::Comment, at..end),
             }
+            self.state.has_escaped_spaces |= self.bytes[at] == b'\\';
             commas_due = commas_due.saturating_sub(usize::from(filler == Filler::Comma));
             at = scan::space_end(self.bytes, end);
         }
@@ -182,6 +183,14 @@ impl Reader<'_, '_> {
 
     pub(super) fn has_line_break(&self, gap: Gap) -> bool {
         self.bytes[gap.start..gap.end].contains(&b'\n')
+    }
+
+    /// Whether a gap holds the two characters `\n`, in a text that has had none between its tokens so far.
+    /// Then it is not between tokens at all, but inside a string.
+    pub(super) fn has_escaped_space(&self, gap: Gap) -> bool {
+        gap.is_odd
+            && !self.state.has_escaped_spaces
+            && self.text[gap.start..gap.end].trim_start_matches([',', ';', ' ']).starts_with('\\')
     }
 
     /// The end of the `...` at `at`, with any words that follow it, as in `... 40 more`.
