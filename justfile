@@ -43,7 +43,7 @@ lint: build _components
     cargo fmt --all --check
     cargo fmt --manifest-path bench/native/Cargo.toml --check
     cargo clippy --locked --workspace --exclude trueup-harness --exclude trueup-component --all-targets --all-features -- -D warnings
-    cargo clippy --locked --target wasm32-unknown-unknown --package trueup-component -- -D warnings
+    cargo clippy --locked --profile release-tools --target wasm32-unknown-unknown {{ with_tools }} --package trueup-js -- -D warnings
     cargo clippy --locked --profile tool --package trueup-harness --all-targets -- -D warnings
     cargo clippy --locked --manifest-path bench/native/Cargo.toml --target-dir {{ target }} -- -D warnings
     prettier --check $(git ls-files --cached --others --exclude-standard '*.ts' '*.mjs')

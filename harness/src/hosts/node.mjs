@@ -22,7 +22,7 @@ function run({ arguments: words, stdin, files }) {
 function inBytes(result, text) {
   return JSON.stringify(result, function (key, value) {
     if (key === 'value' || key === 'arguments') return undefined
-    if (key === 'column') return [...text.slice(this.offset - value + 1, this.offset)].length + 1
+    if (key === 'column') return Array.from(text.slice(this.offset - value + 1, this.offset)).length + 1
     return ['start', 'end', 'offset'].includes(key) ? Buffer.byteLength(text.slice(0, value)) : value
   })
 }

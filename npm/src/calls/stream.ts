@@ -45,7 +45,6 @@ export function createToolCallStream(options: ToolCallOptions): ToolCallStream {
     return core.call('', (exports) => exports.open_call_stream(...indices))
   })
   let [content, reasoning, hasEvents] = ['', '', false]
-  let ended: Turn | undefined
 
   function release(reply: Reply): Released {
     const delta = { content: reply.text(), reasoning: reply.text(), startsOver: reply.flag() }
@@ -86,9 +85,9 @@ export function createToolCallStream(options: ToolCallOptions): ToolCallStream {
     end(last = {}) {
       checkOptions(last, END_OPTIONS)
       const stop = stopMember(last.stop)
-      ended ??= hasEvents ? endEvents(stop) : recoverTurn(channel.text, setting, stop)
+      const turn = hasEvents ? endEvents(stop) : recoverTurn(channel.text, setting, stop)
       channel.close()
-      return ended
+      return turn
     },
   }
 }
