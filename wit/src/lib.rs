@@ -4,7 +4,7 @@
 #![cfg(target_family = "wasm")]
 
 mod convert;
-#[allow(missing_docs, unsafe_code)]
+#[allow(missing_docs, unsafe_code, clippy::too_many_arguments, reason = "it is generated")]
 mod world {
     wit_bindgen::generate!({ path: "world.wit" });
 
