@@ -9,10 +9,10 @@ const WARM_UP_MS = 300
 /** A contender that takes longer than this for one call is timed only that once. */
 const SLOW_MS = 1500
 
-function timeBatch(run, calls) {
-  const start = performance.now()
+function timeBatch(run, calls, now = () => performance.now()) {
+  const start = now()
   for (let call = 0; call < calls; call++) run()
-  return (performance.now() - start) / calls
+  return (now() - start) / calls
 }
 
 /** The contender after a warm-up, with the size of its batches, or nothing if its answer is wrong. */
@@ -47,11 +47,17 @@ export function compare(input, { expected, trueup, peers, goal }) {
   printTimes(input, ours.ms, others.toSorted((a, b) => a.ms - b.ms)[0], goal)
 }
 
-/** The milliseconds that `run` takes to give `expected`, where there is no peer to take turns with. */
+/** Milliseconds of processor time. Where nobody takes turns, the clock would count other programs too. */
+export function processorMs() {
+  const { user, system } = process.cpuUsage()
+  return (user + system) / 1000
+}
+
+/** The processor time that `run` takes to give `expected`. */
 export function time(run, expected) {
   assert.deepEqual(run(), expected)
   const { calls, samples } = qualify('trueup', run, expected)
-  while (calls > 0 && samples.length < ROUNDS) samples.push(timeBatch(run, calls))
+  while (calls > 0 && samples.length < ROUNDS) samples.push(timeBatch(run, calls, processorMs))
   return lowerQuartile(samples)
 }
 

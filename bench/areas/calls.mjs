@@ -19,6 +19,7 @@ import {
   printRow,
   printTimes,
   printTimesHeader,
+  processorMs,
   time,
   verdict,
 } from '../measure.mjs'
@@ -94,9 +95,9 @@ for (const [dialect, protocol] of Object.entries(PROTOCOLS)) {
   // The peer's stream is asynchronous and takes seconds, so it is timed once.
   const { text, value } = fileTurn(dialect, 5e4)
   const chunks = chunked(text, 4)
-  const start = performance.now()
+  const start = processorMs()
   const answer = await peerStreamTurn(protocol, chunks)
-  const peer = { name: `${PEER} + Ajv`, ms: performance.now() - start }
+  const peer = { name: `${PEER} + Ajv`, ms: processorMs() - start }
   assert.deepEqual(answer, value)
   printTimes(
     `${dialect}, 50 KB in 4-character chunks`,

@@ -78,18 +78,15 @@ mod tests {
     use crate::request::Request;
 
     #[test]
-    fn one_changed_byte_in_a_module_is_caught() -> Result<()> {
+    fn one_changed_letter_in_a_module_is_caught() -> Result<()> {
         let tampered = tempfile::tempdir()?;
         fs::write(tampered.path().join("package.json"), r#"{"type": "module"}"#)?;
         for file in fs::read_dir(root().join("dist"))? {
             let path = file?.path();
             if path.is_file() {
                 let mut bytes = fs::read(&path)?;
-                let is_module = path.extension().is_some_and(|extension| extension == "wasm");
                 let words = b" is required: ";
-                if let Some(at) =
-                    bytes.windows(words.len()).position(|window| window == words).filter(|_| is_module)
-                {
+                while let Some(at) = bytes.windows(words.len()).position(|window| window == words) {
                     bytes[at + 1] = b'I';
                 }
                 fs::write(tampered.path().join(path.strip_prefix(root().join("dist"))?), bytes)?;
