@@ -97,6 +97,8 @@ fn a_tool_takes_json_or_flags() {
         receipt
     );
     assert_eq!(run(&["call", "base64_encode", "--file", "-", "--raw"], b"\xff\xfe\0").1, "//4A");
+    let (_, hashed) = run_json(&["call", "hash_text", "--algorithm", "md5"], "a");
+    assert_eq!(hashed["result"]["digest"], "0cc175b9c0f1b6a831c399e269772661");
     let (_, diff) = run_json(&["call", "json_diff", "--left-file", SCHEMA], "{}");
     assert_eq!(diff["result"]["equal"], false);
     let (_, decoded) =

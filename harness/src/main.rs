@@ -93,11 +93,11 @@ mod tests {
             }
         }
         let call = |arguments: &str| Request::Call {
-            tool: "hash_text".into(),
+            tool: "json_minify".into(),
             arguments: arguments.into(),
             config: None,
         };
-        let requests = [call(r#"{"text":"a"}"#), call("{}")];
+        let requests = [call(r#"{"text":"1"}"#), call("{}")];
         let commands = requests.each_ref().map(|request| request.command(false));
         let (in_functions, in_commands) = node::answers(tampered.path(), &requests, &commands)?;
         for found in [

@@ -178,17 +178,24 @@ fn from_flags<'a>(
             ),
         }
     }
-    let is_missing = |input: &&str| {
-        let is_unnamed =
-            |it: &Parameter<'_>| it.name == *input && it.is_required && given.get(&it.flag_name()).is_none();
-        parameters.iter().any(is_unnamed) && paths.iter().all(|(named, _)| named != input)
+    let arguments = format!("{{{}}}", members.join(","));
+    let is_unnamed = |input: &&str| {
+        given.get(&input.replace('_', "-")).is_none() && paths.iter().all(|(named, _)| named != input)
     };
-    if let [input] = tool.inputs().filter(is_missing).collect::<Vec<_>>()[..] {
-        paths.push((input, STDIN));
+    if let [input] = tool.inputs().filter(is_unnamed).collect::<Vec<_>>()[..] {
+        // A text that has an alternative is optional in the schema, so only the tool can say that it is needed.
+        let is_refused = || {
+            tool.call(&arguments, &[], &Config::default())
+                .is_err_and(|it| it.code() == ErrorCode::InvalidArgs)
+        };
+        let is_required = parameters.iter().any(|it| it.name == input && it.is_required);
+        if is_required || paths.is_empty() && tool.is_read_only() && is_refused() {
+            paths.push((input, STDIN));
+        }
     }
     let read = |(input, path)| Ok(File { input, path, bytes: session.io.read_bytes(path)? });
     let files = paths.into_iter().map(read).collect::<Result<_, Failure>>()?;
-    Ok((format!("{{{}}}", members.join(",")), files))
+    Ok((arguments, files))
 }
 
 /// The line of the input that an error points into, with a caret.
