@@ -4,6 +4,7 @@ export PATH := justfile_directory() / "node_modules/.bin:" + env("PATH")
 target := env("CARGO_TARGET_DIR", "target")
 # One run of Cargo makes both the module of the tools and the component's guest, from one build of the core.
 with_tools := "--features trueup-js/tools --package trueup-component"
+bundle := "esbuild --bundle --splitting --packages=external --format=esm --platform=node --target=node20 --outdir=dist --log-level=warning"
 javascript := "npm/src scripts tests bench examples harness"
 
 # List the recipes.
@@ -74,7 +75,9 @@ _generate:
 # Build only the package's JavaScript and types, around the modules that are there.
 build-js:
     rm -rf dist/*.js dist/types
-    esbuild npm/src/index.ts npm/src/tools.ts npm/src/bin.ts npm/src/command.ts dsh=npm/src/dsh/index.ts --bundle --splitting --format=esm --platform=node --target=node20 --outdir=dist --log-level=warning
+    {{ bundle }} npm/src/index.ts npm/src/tools.ts dsh=npm/src/dsh/index.ts
+    # Apart from the library, which they would split into more files than it can load quickly.
+    {{ bundle }} npm/src/bin.ts npm/src/command.ts mcp-thread=npm/src/mcp/thread.ts service=npm/src/service/node.ts service-thread=npm/src/service/thread.ts
     tsc
     cp npm/generated/*.d.ts dist/types/generated/
     node scripts/bundle.mjs

@@ -16,7 +16,11 @@ await build({
 
 await build({
   ...MODULES,
-  entryPoints: { index: 'npm/src/index.ts', tools: 'npm/src/hosts/workerd-tools.ts' },
+  entryPoints: {
+    index: 'npm/src/index.ts',
+    tools: 'npm/src/hosts/workerd-tools.ts',
+    service: 'npm/src/service/workerd.ts',
+  },
   outdir: 'dist/workerd',
   platform: 'neutral',
   conditions: ['workerd'],
