@@ -5,7 +5,7 @@ target := env("CARGO_TARGET_DIR", "target")
 # One run of Cargo makes both the module of the tools and the component's guest, from one build of the core.
 with_tools := "--features trueup-js/tools --package trueup-component"
 bundle := "esbuild --bundle --splitting --packages=external --format=esm --platform=node --target=node20 --outdir=dist --log-level=warning"
-javascript := "npm/src scripts tests bench examples harness"
+javascript := "npm/src web-demo scripts tests bench examples harness"
 
 # List the recipes.
 default:
@@ -14,6 +14,10 @@ default:
 # Build the package and recover an example.
 example: build
     node examples/recover.mjs
+
+# Build the playground and serve it on this machine.
+playground: build
+    esbuild --servedir=dist --serve=127.0.0.1:8000
 
 # Run every test.
 test: test-rust test-package test-dsh equivalence
@@ -47,15 +51,16 @@ lint: build _components
     cargo clippy --locked --profile release-tools --target wasm32-unknown-unknown {{ with_tools }} --package trueup-js -- -D warnings
     cargo clippy --locked --profile tool --package trueup-harness --all-targets -- -D warnings
     cargo clippy --locked --manifest-path bench/native/Cargo.toml --target-dir {{ target }} -- -D warnings
-    prettier --check $(git ls-files --cached --others --exclude-standard '*.ts' '*.mjs')
+    prettier --check $(git ls-files --cached --others --exclude-standard '*.ts' '*.mjs' '*.css')
     oxlint --deny-warnings {{ javascript }}
     tsc --strict --noEmit --emitDeclarationOnly false
+    tsc --project web-demo
 
 # Format all code.
 format: _components
     cargo fmt --all
     cargo fmt --manifest-path bench/native/Cargo.toml
-    prettier --log-level warn --write $(git ls-files --cached --others --exclude-standard '*.ts' '*.mjs')
+    prettier --log-level warn --write $(git ls-files --cached --others --exclude-standard '*.ts' '*.mjs' '*.css')
 
 # Compare with the peers, in every area of bench/areas or in those named.
 bench *areas: build

@@ -1,11 +1,13 @@
-// Adds the entries for browsers and Workers, the adapters and CommonJS to the Node build in dist/. docs/packaging.md says why.
+// Adds the entries for browsers and Workers, the adapters, CommonJS and the playground to the Node build in
+// dist/. docs/packaging.md says why.
 
 import { cpSync, rmSync, writeFileSync } from 'node:fs'
 import { build } from 'esbuild'
 
 const MODULES = { bundle: true, splitting: true, format: 'esm', target: 'es2023', logLevel: 'warning' }
 
-for (const folder of ['browser', 'workerd', 'cjs']) rmSync(`dist/${folder}`, { recursive: true, force: true })
+for (const folder of ['browser', 'workerd', 'cjs', 'playground'])
+  rmSync(`dist/${folder}`, { recursive: true, force: true })
 
 await build({
   ...MODULES,
@@ -54,3 +56,15 @@ await build({
 })
 writeFileSync('dist/cjs/package.json', '{ "type": "commonjs" }\n')
 cpSync('dist/types', 'dist/cjs/types', { recursive: true })
+
+// The page uses the browser entries as they are published, so dist/ is the site and no module is there twice.
+await build({
+  ...MODULES,
+  entryPoints: ['src/main.ts', 'src/worker.ts', 'style.css', 'icon.svg'].map((file) => `web-demo/${file}`),
+  entryNames: '[name]',
+  outdir: 'dist/playground',
+  loader: { '.svg': 'copy' },
+  alias: { trueup: '../browser/index.js', 'trueup/tools': '../browser/tools.js' },
+  external: ['../browser/*'],
+})
+cpSync('web-demo/index.html', 'dist/index.html')

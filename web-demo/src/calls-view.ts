@@ -56,12 +56,19 @@ export function callsView(panel: HTMLElement): View {
     fill(
       details,
       ...turn.calls.map(({ name, dialect, json, repairs }, index) => {
-        const element = card(name, [h('span.tag', {}, dialect)], jsonBlock(json), repairList(repairs, index, input))
+        const element = card(
+          name,
+          [h('span.tag', {}, dialect)],
+          jsonBlock(json),
+          repairList(repairs, index, input),
+        )
         element.classList.add('named')
         return element
       }),
       rejected > 0 && card('Refused', [], h('ul.rows', {}, ...turn.rejected.map(rejectionRow))),
-      ...turn.disabled.map(({ name, message }) => card(`Unusable tool ${name ?? ''}`, [], h('p.note', {}, message))),
+      ...turn.disabled.map(({ name, message }) =>
+        card(`Unusable tool ${name ?? ''}`, [], h('p.note', {}, message)),
+      ),
       textCard('Content', turn.content),
       textCard('Reasoning', turn.reasoning),
     )
@@ -70,7 +77,11 @@ export function callsView(panel: HTMLElement): View {
         { ...span, tone: 'call', group: 'call' },
         ...repairMarks(repairs, index),
       ]),
-      ...turn.rejected.map(({ span }, index): Mark => ({ ...span, tone: 'fault', group: `refused-${index}` })),
+      ...turn.rejected.map(({ span }, index): Mark => ({
+        ...span,
+        tone: 'fault',
+        group: `refused-${index}`,
+      })),
     ])
 
     if (formats.length === 0) fill(formats, ...turn.formats.map((id) => h('option', {}, id)))
@@ -83,7 +94,14 @@ export function callsView(panel: HTMLElement): View {
 
   function rejectionRow({ name, reason, message, span }: Rejection, index: number): HTMLElement {
     const says = h('span.says', {}, name !== undefined && h('b', {}, `${name} `), message)
-    return pointer(input, `refused-${index}`, [span], h('span.swatch.fault'), says, h('span.tag.loss', {}, reason))
+    return pointer(
+      input,
+      `refused-${index}`,
+      [span],
+      h('span.swatch.fault'),
+      says,
+      h('span.tag.loss', {}, reason),
+    )
   }
 
   async function play(): Promise<void> {
@@ -99,8 +117,13 @@ export function callsView(panel: HTMLElement): View {
       content += frame.content
       reasoning += frame.reasoning
       input.mark([{ start: frame.received, end: input.text.length, tone: 'unsent', group: 'unsent' }])
-      const sofar = (title: string, text: string): HTMLElement => card(title, [], h('pre', {}, text.slice(-SHOWN_UNITS)))
-      fill(details, sofar('Content so far', content), reasoning !== '' && sofar('Reasoning so far', reasoning))
+      const sofar = (title: string, text: string): HTMLElement =>
+        card(title, [], h('pre', {}, text.slice(-SHOWN_UNITS)))
+      fill(
+        details,
+        sofar('Content so far', content),
+        reasoning !== '' && sofar('Reasoning so far', reasoning),
+      )
       await new Promise((resolve) => setTimeout(resolve, FRAME_MS))
     }
     if (playing === playback) update()

@@ -68,7 +68,11 @@ export class Editor {
     const text = this.#shown
     const visible = marks.filter(({ start }) => start <= text.length)
     visible.sort((one, other) => TONES.indexOf(other.tone) - TONES.indexOf(one.tone))
-    const edges = new Set([0, text.length, ...visible.flatMap(({ start, end }) => [start, Math.min(end, text.length)])])
+    const edges = new Set([
+      0,
+      text.length,
+      ...visible.flatMap(({ start, end }) => [start, Math.min(end, text.length)]),
+    ])
     const cuts = [...edges].sort((one, other) => one - other)
     const pieces = cuts.flatMap((at, index) => {
       const added = visible.filter(({ start, end }) => start === at && end === at)
@@ -85,7 +89,10 @@ export class Editor {
 
   light(group: string | undefined): void {
     for (const mark of this.#backdrop.querySelectorAll('mark')) {
-      mark.classList.toggle('is-lit', group !== undefined && mark.dataset['groups']!.split(' ').includes(group))
+      mark.classList.toggle(
+        'is-lit',
+        group !== undefined && mark.dataset['groups']!.split(' ').includes(group),
+      )
     }
   }
 

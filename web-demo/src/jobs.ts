@@ -90,7 +90,8 @@ export const jobs = {
     const args = { ...request.plain }
     for (const [name, text] of Object.entries(request.json)) {
       const recovery = recover(text, { effort: 'exact' })
-      if (recovery.status !== 'resolved') throw new Error(`${name} must be JSON: ${recovery.errors[0]?.message}`)
+      if (recovery.status !== 'resolved')
+        throw new Error(`${name} must be JSON: ${recovery.errors[0]?.message}`)
       args[name] = recovery.value
     }
     const { result, meta } = await callTool(request.name, args)
@@ -132,5 +133,7 @@ function exactJson(value: unknown): string {
   if (typeof value === 'bigint') return String(value)
   if (typeof value !== 'object' || value === null) return JSON.stringify(value)
   if (Array.isArray(value)) return `[${value.map(exactJson).join()}]`
-  return `{${Object.entries(value).map(([key, part]) => `${JSON.stringify(key)}:${exactJson(part)}`).join()}}`
+  return `{${Object.entries(value)
+    .map(([key, part]) => `${JSON.stringify(key)}:${exactJson(part)}`)
+    .join()}}`
 }

@@ -19,7 +19,10 @@ function open(name: Name, state?: State): void {
   current = name
   for (const other of names) {
     byId(other).hidden = other !== name
-    Object.assign(byId(`tab-${other}`), { ariaSelected: String(other === name), tabIndex: other === name ? 0 : -1 })
+    Object.assign(byId(`tab-${other}`), {
+      ariaSelected: String(other === name),
+      tabIndex: other === name ? 0 : -1,
+    })
   }
   const isNew = !opened.has(name)
   if (isNew) opened.set(name, VIEWS[name](byId(name)))

@@ -74,7 +74,14 @@ export function repairList(repairs: Explained[], owner: number, editor: Editor):
       `${owner}-${repair.rule}`,
       repair.places,
       h(`span.swatch.${toneOf(repair)}`),
-      h('span.says', {}, repair.description, repair.lossy && h('span.tag.loss', {}, 'loss'), ' ', h('code', {}, where)),
+      h(
+        'span.says',
+        {},
+        repair.description,
+        repair.lossy && h('span.tag.loss', {}, 'loss'),
+        ' ',
+        h('code', {}, where),
+      ),
       repair.count > 1 && h('span.count', {}, `×${repair.count.toLocaleString('en')}`),
     )
   })

@@ -55,21 +55,33 @@ export function recoveryView(panel: HTMLElement): View {
     if (status === 'resolved') {
       const count = readings[0]!.repairs.reduce((sum, repair) => sum + repair.count, 0)
       const time = milliseconds < 1 ? 'under 1' : Math.round(milliseconds)
-      verdict.show('good', 'Resolved', `One reading, with ${count ? counted(count, 'repair') : 'no repair'}, in ${time} ms.`)
+      verdict.show(
+        'good',
+        'Resolved',
+        `One reading, with ${count ? counted(count, 'repair') : 'no repair'}, in ${time} ms.`,
+      )
     } else {
       const [tone, title, detail] = REFUSALS[status]
       verdict.show(tone, title, detail)
     }
     const title = status === 'resolved' ? 'Value' : 'Candidate'
     const cards = readings.map(({ json, repairs }, index) =>
-      card(readings.length > 1 ? `Reading ${index + 1}` : title, [], jsonBlock(json), repairList(repairs, index, input)),
+      card(
+        readings.length > 1 ? `Reading ${index + 1}` : title,
+        [],
+        jsonBlock(json),
+        repairList(repairs, index, input),
+      ),
     )
     fill(
       details,
       cards.length > 0 && h('div.readings', {}, ...cards),
       errors.length > 0 && card('Why', [], h('ul.rows', {}, ...errors.map(errorRow))),
     )
-    input.mark([...readings.flatMap(({ repairs }, index) => repairMarks(repairs, index)), ...errors.flatMap(errorMarks)])
+    input.mark([
+      ...readings.flatMap(({ repairs }, index) => repairMarks(repairs, index)),
+      ...errors.flatMap(errorMarks),
+    ])
   }
 
   function errorRow(error: Problem, index: number): HTMLElement {

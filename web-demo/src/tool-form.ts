@@ -23,11 +23,19 @@ export interface InputSchema {
   required?: string[]
 }
 
-export function makeFields({ properties = {}, required = [] }: InputSchema, onInput: () => void): Map<string, Field> {
+export function makeFields(
+  { properties = {}, required = [] }: InputSchema,
+  onInput: () => void,
+): Map<string, Field> {
   return new Map(
     Object.entries(properties).map(([name, property]) => {
       const control = controlFor(name, property, onInput)
-      const label = h('span.label', {}, h('code', {}, name), required.includes(name) && h('small', {}, 'required'))
+      const label = h(
+        'span.label',
+        {},
+        h('code', {}, name),
+        required.includes(name) && h('small', {}, 'required'),
+      )
       const hint = property.description && h('small', {}, property.description)
       const isWide = control instanceof Editor
       const field = {
@@ -46,7 +54,8 @@ export function makeFields({ properties = {}, required = [] }: InputSchema, onIn
 }
 
 function controlFor(name: string, property: Property, onInput: () => void): Pick<Field, 'element' | 'text'> {
-  const spell = (value: unknown): string => (property.type === 'string' ? String(value) : JSON.stringify(value))
+  const spell = (value: unknown): string =>
+    property.type === 'string' ? String(value) : JSON.stringify(value)
   const fallback = property.default === undefined ? '' : spell(property.default)
 
   if (property.type === 'boolean' && property.default !== undefined) {

@@ -6,7 +6,12 @@ import { type State, type View, textIn } from './share.js'
 import { type Field, type InputSchema, makeFields } from './tool-form.js'
 
 export function toolboxView(panel: HTMLElement): View {
-  const filter = h('input', { type: 'search', placeholder: 'Find a tool', ariaLabel: 'Find a tool', oninput: list })
+  const filter = h('input', {
+    type: 'search',
+    placeholder: 'Find a tool',
+    ariaLabel: 'Find a tool',
+    oninput: list,
+  })
   const menu = h('select', { ariaLabel: 'Tool', onchange: () => load({ tool: menu.value }) })
   const form = h('div.stack')
   const verdict = new Verdict()
@@ -31,9 +36,15 @@ export function toolboxView(panel: HTMLElement): View {
 
   function list(): void {
     const wanted = filter.value.trim().toLowerCase()
-    const found = tools.filter(({ name, description }) => `${name} ${description}`.toLowerCase().includes(wanted))
+    const found = tools.filter(({ name, description }) =>
+      `${name} ${description}`.toLowerCase().includes(wanted),
+    )
     const groups = [...new Set(found.map(({ group }) => group))].map((label) =>
-      h('optgroup', { label }, ...found.filter(({ group }) => group === label).map(({ name }) => h('option', {}, name))),
+      h(
+        'optgroup',
+        { label },
+        ...found.filter(({ group }) => group === label).map(({ name }) => h('option', {}, name)),
+      ),
     )
     fill(menu, ...groups)
     menu.value = tool?.name ?? ''
@@ -57,11 +68,20 @@ export function toolboxView(panel: HTMLElement): View {
   })
 
   function show({ isText, result: text, texts, meta }: Answer<'callTool'>): void {
-    verdict.show('good', 'Done', `${counted(meta.bytesIn, 'byte')} in, ${counted(meta.bytesOut, 'byte')} out.`)
+    verdict.show(
+      'good',
+      'Done',
+      `${counted(meta.bytesIn, 'byte')} in, ${counted(meta.bytesOut, 'byte')} out.`,
+    )
     fill(
       details,
       ...texts.map(([member, value]) => card(member, [], textBlock(value))),
-      card('Result', [], isText ? textBlock(text) : jsonBlock(text), ...meta.notes.map((note) => h('p.note', {}, note))),
+      card(
+        'Result',
+        [],
+        isText ? textBlock(text) : jsonBlock(text),
+        ...meta.notes.map((note) => h('p.note', {}, note)),
+      ),
     )
   }
 
