@@ -97,7 +97,7 @@ test('Vite, built and in development, with no configuration', async (t) => {
   const server = await createServer({
     root,
     logLevel: 'error',
-    server: { host: '127.0.0.1', port: 0, ws: false },
+    server: { host: '127.0.0.1', port: 0 },
   })
   try {
     await server.listen()

@@ -79,7 +79,7 @@ export const jobs = {
     return [...frames, { received: text.length, content, reasoning, startsOver: true }]
   },
 
-  async listTools(_: undefined) {
+  async listTools() {
     const { listTools } = await import('trueup/tools')
     return (await listTools()).filter(({ readOnly }) => readOnly)
   },
