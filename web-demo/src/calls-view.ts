@@ -92,8 +92,8 @@ export function callsView(panel: HTMLElement): View {
     fill(emitted, 'value' in turn.emitted ? block(turn.emitted.value) : h('p.note', {}, turn.emitted.error))
   }
 
-  function rejectionRow({ name, reason, message, span }: Rejection, index: number): HTMLElement {
-    const says = h('span.says', {}, name !== undefined && h('b', {}, `${name} `), message)
+  function rejectionRow({ reason, message, span }: Rejection, index: number): HTMLElement {
+    const says = h('span.says', {}, message)
     return pointer(
       input,
       `refused-${index}`,
@@ -118,7 +118,7 @@ export function callsView(panel: HTMLElement): View {
       reasoning += frame.reasoning
       input.mark([{ start: frame.received, end: input.text.length, tone: 'unsent', group: 'unsent' }])
       const sofar = (title: string, text: string): HTMLElement =>
-        card(title, [], h('pre', {}, text.slice(-SHOWN_UNITS)))
+        card(title, [], h('pre', {}, text.slice(-SHOWN_UNITS).trim()))
       fill(
         details,
         sofar('Content so far', content),

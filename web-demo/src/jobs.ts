@@ -34,16 +34,13 @@ export const jobs = {
   async recover(request: { text: string; schema: string; effort: Effort; allowGuesses: boolean }) {
     const { describeRule, recover } = await import('trueup')
     const { text, schema, ...options } = request
-    const start = performance.now()
     const recovery = recover(text, { ...options, schema: schema.trim() || undefined, everyRepair: true })
-    const milliseconds = performance.now() - start
     const [readings, errors]: [Reading[], Problem[]] =
       recovery.status === 'resolved' ? [[recovery], []] : [recovery.candidates, recovery.errors]
     return {
       status: recovery.status,
       readings: readings.map((reading) => shown(reading, describeRule)),
       errors: errors.slice(0, LISTED),
-      milliseconds,
     }
   },
 

@@ -11,6 +11,8 @@ const LISTED_PATHS = 3
 const TOKEN = /"(?:[^"\\]|\\.)*"?|\{\s*\}|\[\s*\]|[{}[\],:]|[^\s{}[\],:"]+/g
 /** These rules leave out text that was never part of the value. */
 const ASIDE = ['surrounding_text', 'reasoning', 'comment']
+/** The place of these is the whole call, which must not hide the repairs inside it. */
+const WHOLE_CALL = ['markup', 'tool_name_form', 'tool_name_spelling']
 
 export function textBlock(text: string): HTMLElement {
   return block(text, [text.slice(0, SHOWN_UNITS)])
@@ -38,8 +40,8 @@ function block(whole: string, parts: Child[]): HTMLElement {
   return h(
     'div.block',
     {},
-    h('pre', { tabIndex: 0 }, ...parts),
     h('button.button.copy', { onclick }, 'Copy'),
+    h('pre', { tabIndex: 0 }, ...parts),
     whole.length > SHOWN_UNITS &&
       h('p.note', {}, `The start of ${counted(whole.length, 'character')}. Copy gives all of them.`),
   )
@@ -56,7 +58,8 @@ export class Verdict {
 }
 
 function toneOf({ rule, lossy }: Explained): Mark['tone'] {
-  return lossy ? 'loss' : ASIDE.includes(rule) ? 'aside' : 'repair'
+  if (lossy) return 'loss'
+  return ASIDE.includes(rule) ? 'aside' : WHOLE_CALL.includes(rule) ? 'call' : 'repair'
 }
 
 export function repairMarks(repairs: Explained[], owner: number): Mark[] {

@@ -51,14 +51,13 @@ export function recoveryView(panel: HTMLElement): View {
     else show(outcome.value)
   })
 
-  function show({ status, readings, errors, milliseconds }: Answer<'recover'>): void {
+  function show({ status, readings, errors }: Answer<'recover'>): void {
     if (status === 'resolved') {
       const count = readings[0]!.repairs.reduce((sum, repair) => sum + repair.count, 0)
-      const time = milliseconds < 1 ? 'under 1' : Math.round(milliseconds)
       verdict.show(
         'good',
         'Resolved',
-        `One reading, with ${count ? counted(count, 'repair') : 'no repair'}, in ${time} ms.`,
+        `One reading, with ${count ? counted(count, 'repair') : 'no repair'}.`,
       )
     } else {
       const [tone, title, detail] = REFUSALS[status]
