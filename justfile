@@ -43,6 +43,10 @@ equivalence generated="10000" seed="1": build (wasi "dev")
 wasi profile="release": (_target "wasm32-wasip2")
     cargo build --locked --profile {{ profile }} --target wasm32-wasip2 --package trueup-cli
 
+# Install the last commit with npm, dsh and Cargo, or those named, as from any git URL; and package the crate. Slow.
+test-installs *names:
+    node tests/installs/run.mjs {{ names }}
+
 # Check formatting, lints and types.
 lint: build _components
     cargo fmt --all --check
