@@ -26,9 +26,10 @@ test: test-rust test-package test-dsh equivalence
 test-rust filter="":
     cargo test --locked -- {{ filter }}
 
-# Pack the package, install it outside the checkout and test it there.
-test-package: build
-    node tests/package/run.mjs
+# Pack the package, install it outside the checkout and run the files of tests/package there, or those named.
+test-package *names: build
+    cargo build --locked --package trueup-cli
+    node tests/package/run.mjs {{ names }}
 
 # Add the packed package to the real dsh, and run the files of tests/dsh there, or those named.
 test-dsh *names: build

@@ -37,7 +37,12 @@ await build({ ...MODULES, entryPoints: ADAPTERS, outdir: 'dist', platform: 'neut
 // esbuild splits only ES modules. Converting its chunks one by one keeps a single TrueupError for all entries.
 const { metafile } = await build({
   ...MODULES,
-  entryPoints: ['npm/src/index.ts', 'npm/src/tools.ts', ...ADAPTERS],
+  entryPoints: [
+    'npm/src/index.ts',
+    'npm/src/tools.ts',
+    { in: 'npm/src/dsh/index.ts', out: 'dsh' },
+    ...ADAPTERS,
+  ],
   entryNames: '[name]',
   external,
   outdir: 'dist/cjs',

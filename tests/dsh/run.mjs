@@ -2,7 +2,7 @@
 // profiles as a user would, and runs the tests of this folder, or those named, against it.
 
 import { execFileSync } from 'node:child_process'
-import { existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs'
+import { appendFileSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { delimiter, join, resolve } from 'node:path'
 
@@ -25,6 +25,23 @@ const env = {
 }
 const run = (command, args, cwd) => execFileSync(command, args, { cwd, env, stdio: 'inherit' })
 
+function addTarball() {
+  run('npm', ['pack', '--silent', '--ignore-scripts', '--pack-destination', scratch], root)
+  const tarball = readdirSync(scratch).find((file) => file.endsWith('.tgz'))
+  for (const profile of ['headless', 'web']) {
+    run('dsh', ['plugin', '--profile', profile, 'add', `./${tarball}`], scratch)
+  }
+}
+
+/** For tests/installs. pnpm builds a git dependency only if the profile names its URL and commit. */
+function addFromGit(source) {
+  // This makes the profile.
+  run('dsh', ['plugin', '--profile', 'headless', 'list'], scratch)
+  const settings = join(env.DSH_HOME, 'profiles/headless/pnpm-workspace.yaml')
+  appendFileSync(settings, `allowBuilds: ${JSON.stringify({ [`trueup@${source}`]: true })}\n`)
+  run('dsh', ['plugin', '--profile', 'headless', 'add', source], scratch)
+}
+
 try {
   if (!existsSync(join(pnpm, 'node_modules/.bin/pnpm'))) {
     run('npm', [
@@ -39,11 +56,8 @@ try {
     ])
   }
   run('pnpm', ['install', '--frozen-lockfile', '--loglevel=error'], host)
-  run('npm', ['pack', '--silent', '--ignore-scripts', '--pack-destination', scratch], root)
-  const tarball = readdirSync(scratch).find((file) => file.endsWith('.tgz'))
-  for (const profile of ['headless', 'web']) {
-    run('dsh', ['plugin', '--profile', profile, 'add', `./${tarball}`], scratch)
-  }
+  if (process.env.TRUEUP_GIT_SOURCE) addFromGit(process.env.TRUEUP_GIT_SOURCE)
+  else addTarball()
 
   const named = process.argv.slice(2).map((name) => `${name}.test.mjs`)
   const all = readdirSync(import.meta.dirname).filter((file) => file.endsWith('.test.mjs'))

@@ -13,7 +13,13 @@ const url = pathToFileURL(root).href
 const env = { ...process.env, npm_config_update_notifier: 'false', npm_config_audit: 'false' }
 
 function run(cwd, command, args, input) {
-  return execFileSync(command, args, { cwd, env, input, encoding: 'utf8', stdio: ['pipe', 'pipe', 'inherit'] })
+  return execFileSync(command, args, {
+    cwd,
+    env,
+    input,
+    encoding: 'utf8',
+    stdio: ['pipe', 'pipe', 'inherit'],
+  })
 }
 
 function checkDecode(folder, command) {
@@ -30,7 +36,11 @@ const INSTALLS = {
   },
   dsh() {
     const commit = run(root, 'git', ['rev-parse', 'HEAD']).trim()
-    const options = { cwd: root, env: { ...env, TRUEUP_GIT_SOURCE: `git+${url}#${commit}` }, stdio: 'inherit' }
+    const options = {
+      cwd: root,
+      env: { ...env, TRUEUP_GIT_SOURCE: `git+${url}#${commit}` },
+      stdio: 'inherit',
+    }
     execFileSync(process.execPath, ['tests/dsh/run.mjs', '../installs/dsh'], options)
   },
   cargo(folder) {

@@ -13,7 +13,9 @@ const site = await serve('node_modules/trueup/dist')
 
 function native({ input, schema, tools }) {
   writeFileSync('case.json', tools ?? schema ?? '')
-  const words = tools ? ['recover-tool-calls', '--tools', 'case.json'] : ['decode', ...(schema ? ['--schema', 'case.json'] : [])]
+  const words = tools
+    ? ['recover-tool-calls', '--tools', 'case.json']
+    : ['decode', ...(schema ? ['--schema', 'case.json'] : [])]
   const { stdout, error } = spawnSync(command, [...words, '--json'], { input, encoding: 'utf8' })
   assert.ifError(error)
   const bytes = Buffer.from(input)
@@ -24,7 +26,9 @@ function native({ input, schema, tools }) {
 function comparable(result, inUnits = (offset) => offset) {
   return JSON.parse(result, (key, value) => {
     if (['value', 'arguments', 'column'].includes(key)) return undefined
-    return ['start', 'end', 'offset'].includes(key) && Number.isInteger(value) && value >= 0 ? inUnits(value) : value
+    return ['start', 'end', 'offset'].includes(key) && Number.isInteger(value) && value >= 0
+      ? inUnits(value)
+      : value
   })
 }
 
@@ -34,7 +38,12 @@ for (const file of ['recovery', 'recovery-more', 'tool-calls', 'tool-calls-more'
       .trimEnd()
       .split('\n')
       .map((line) => JSON.parse(line))
-      .map(({ id, input, schema, tools }) => ({ id, input, schema: JSON.stringify(schema), tools: JSON.stringify(tools) }))
+      .map(({ id, input, schema, tools }) => ({
+        id,
+        input,
+        schema: JSON.stringify(schema),
+        tools: JSON.stringify(tools),
+      }))
     const page = await visit(t, site.url)
     const results = await page.evaluate(async (all) => {
       const { recover, recoverToolCalls } = await import('./browser/index.js')
@@ -44,7 +53,8 @@ for (const file of ['recovery', 'recovery-more', 'tool-calls', 'tool-calls-more'
         ),
       )
     }, cases)
-    for (const [index, each] of cases.entries()) assert.deepEqual(comparable(results[index]), native(each), each.id)
+    for (const [index, each] of cases.entries())
+      assert.deepEqual(comparable(results[index]), native(each), each.id)
     t.diagnostic(`${cases.length} cases`)
   })
 }

@@ -64,7 +64,10 @@ class Shell {
   get #options() {
     const PATH = join(this.cwd, 'node_modules/.bin') + delimiter + process.env.PATH
     // npx must never fetch a package of the same name.
-    return { cwd: this.cwd, env: { ...process.env, PATH, npm_config_yes: 'false', npm_config_prefer_offline: 'true' } }
+    return {
+      cwd: this.cwd,
+      env: { ...process.env, PATH, npm_config_yes: 'false', npm_config_prefer_offline: 'true' },
+    }
   }
 
   async run(script, { showsErrors }) {
@@ -82,7 +85,8 @@ class Shell {
       else if (SERVER.test(line)) {
         flush()
         await this.#startServer(line)
-      } else pending.push(line.replace(/^npm install trueup\b/, `npm install --no-audit --no-fund '${tarball}'`))
+      } else
+        pending.push(line.replace(/^npm install trueup\b/, `npm install --no-audit --no-fund '${tarball}'`))
     }
     flush()
     return printed
@@ -90,11 +94,17 @@ class Shell {
 
   #runNow(script, showsErrors) {
     for (const [request] of script.matchAll(/\bcurl\b.*/g)) {
-      const isOwn = ['127.0.0.1', 'localhost'].some((host) => request.includes(`${host}:${this.#server?.port}`))
+      const isOwn = ['127.0.0.1', 'localhost'].some((host) =>
+        request.includes(`${host}:${this.#server?.port}`),
+      )
       assert.ok(isOwn, `this must ask a server that the page has started: ${request}`)
     }
     const options = { ...this.#options, input: '', encoding: 'utf8', timeout: 60_000 }
-    const { status, stdout, stderr } = spawnSync('sh', ['-ec', showsErrors ? `exec 2>&1\n${script}` : script], options)
+    const { status, stdout, stderr } = spawnSync(
+      'sh',
+      ['-ec', showsErrors ? `exec 2>&1\n${script}` : script],
+      options,
+    )
     // A transcript may show a refusal, and is judged by what it prints.
     assert.ok(showsErrors || status === 0, `${script}\n${stdout}${stderr}`)
     return stdout

@@ -19,7 +19,8 @@ async function open(t, hash = '', options = {}) {
     verdict,
     field: (name) => panel.getByRole('textbox', { name, exact: true }),
     press: (name) => page.getByRole('button', { name, exact: true }).click(),
-    code: (title) => panel.locator('.card', { has: page.getByRole('heading', { name: title, exact: true }) }).locator('pre'),
+    code: (title) =>
+      panel.locator('.card', { has: page.getByRole('heading', { name: title, exact: true }) }).locator('pre'),
   }
 }
 
@@ -75,7 +76,9 @@ test('tool calls are offered or refused, emitted and played', async (t) => {
   assert.match(await code('Emit').textContent(), /^\[get_forecast\(city=.Turku., days=2\)\]$/)
 
   await press('Play as a stream')
-  await code('Content so far').filter({ hasText: /^Let me look that up for you\.$/ }).waitFor()
+  await code('Content so far')
+    .filter({ hasText: /^Let me look that up for you\.$/ })
+    .waitFor()
   await code('get_forecast').waitFor()
 
   await press('Cut off')
@@ -97,7 +100,10 @@ test('the toolbox loads only when opened, and runs every pure tool from its form
   for (const { name, inputSchema } of tools) {
     await menu.selectOption(name)
     assert.equal(await verdict(), 'Done', name)
-    assert.deepEqual(await panel.locator('.label code').allTextContents(), Object.keys(inputSchema.properties))
+    assert.deepEqual(
+      await panel.locator('.label code').allTextContents(),
+      Object.keys(inputSchema.properties),
+    )
   }
 
   await panel.getByLabel('Find a tool').fill('json_format')
@@ -153,7 +159,13 @@ test('markup stays text in every view', async (t) => {
   for (const [hash, fields] of [
     ['#recovery', { 'JSON Schema': '', 'Model output': `${json.slice(0, -1)},}` }],
     ['#recovery', { 'JSON Schema': '{"additionalProperties": {"type": "null"}}', 'Model output': json }],
-    ['#calls', { Tools: '[{"name": "say", "input_schema": {}}]', 'Raw model output': `${markup}\n${call('say')}${call(markup)}` }],
+    [
+      '#calls',
+      {
+        Tools: '[{"name": "say", "input_schema": {}}]',
+        'Raw model output': `${markup}\n${call('say')}${call(markup)}`,
+      },
+    ],
     ['#toolbox', { text: json }],
   ]) {
     const { page, panel, verdict, field } = await open(t, hash)
@@ -165,7 +177,11 @@ test('markup stays text in every view', async (t) => {
 })
 
 test('a link brings each view back, and tells no server', async (t) => {
-  for (const [hash, name] of [['#recovery', 'Model output'], ['#calls', 'Raw model output'], ['#toolbox', 'text']]) {
+  for (const [hash, name] of [
+    ['#recovery', 'Model output'],
+    ['#calls', 'Raw model output'],
+    ['#toolbox', 'text'],
+  ]) {
     const first = await open(t, hash)
     await first.field(name).fill('["中 😀 #/%"]')
     await first.press('Copy link')

@@ -39,7 +39,7 @@ test('publint has nothing to say', () => {
 })
 
 test('the types are right under every kind of resolution', () => {
-  run('.', tool('attw'), tarball, '--no-definitely-typed')
+  run(checkout, tool('attw'), tarball)
 })
 
 test('Node, by import and by require', (t) => {

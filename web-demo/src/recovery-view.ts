@@ -54,11 +54,7 @@ export function recoveryView(panel: HTMLElement): View {
   function show({ status, readings, errors }: Answer<'recover'>): void {
     if (status === 'resolved') {
       const count = readings[0]!.repairs.reduce((sum, repair) => sum + repair.count, 0)
-      verdict.show(
-        'good',
-        'Resolved',
-        `One reading, with ${count ? counted(count, 'repair') : 'no repair'}.`,
-      )
+      verdict.show('good', 'Resolved', `One reading, with ${count ? counted(count, 'repair') : 'no repair'}.`)
     } else {
       const [tone, title, detail] = REFUSALS[status]
       verdict.show(tone, title, detail)
