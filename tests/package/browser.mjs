@@ -65,7 +65,7 @@ export async function visit(t, url, options) {
   })
   context.on(
     'request',
-    (request) => request.url().startsWith(new URL(url).origin) || faults.push(request.url()),
+    (request) => new URL(request.url()).origin === new URL(url).origin || faults.push(request.url()),
   )
   t.after(async () => {
     await context.close()
