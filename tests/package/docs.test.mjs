@@ -3,8 +3,8 @@
 import assert from 'node:assert/strict'
 import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
-import { cpSync, existsSync, readFileSync, readdirSync, writeFileSync } from 'node:fs'
-import { delimiter, join } from 'node:path'
+import { mkdirSync, readFileSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs'
+import { delimiter, dirname, join } from 'node:path'
 import { test } from 'node:test'
 import { serve, visit } from './browser.mjs'
 import { checkout, newProject, run, tarball, tool } from './project.mjs'
@@ -15,13 +15,15 @@ const RUN_ELSEWHERE = [
   [/^dsh /, 'the recipes test-dsh and test-installs'],
   [/^wasmtime /, 'the recipe equivalence, which embeds wasmtime'],
 ]
+/** What the commands use of a checkout. */
+const LENT = ['cli/tests/files', 'dist', 'node_modules/@bytecodealliance/jco', 'node_modules/.bin/jco']
 const RECIPE = /^(?:\w+=\S+ )*scripts\/just ([\w-]+)/
 const SERVER = /^(?:\w+=\S+ )*(?:npx )?trueup serve\b/
 const BLOCK = /^```(\w*)\n(.*?)^```\n(?=\n```text\n(.*?)^```$|)/gms
 
 const read = (path) => readFileSync(join(checkout, path), 'utf8')
-const pages = ['README.md', ...readdirSync(`${checkout}/docs`).map((name) => `docs/${name}`)].filter(
-  (path) => path.endsWith('.md') && existsSync(join(checkout, path)),
+const pages = ['README.md', ...readdirSync(`${checkout}/docs`).map((name) => `docs/${name}`)].filter((path) =>
+  path.endsWith('.md'),
 )
 const squeezed = (text) => text.replace(/\s+/g, ' ').trim()
 
@@ -56,8 +58,10 @@ class Shell {
     if (this.#cwd) return this.#cwd
     this.#t.after(() => this.#stopServer())
     this.#cwd = newProject(this.#t, {})
-    for (const folder of ['cli/tests/files', 'examples'])
-      cpSync(join(checkout, folder), join(this.#cwd, folder), { recursive: true })
+    for (const path of LENT) {
+      mkdirSync(dirname(join(this.#cwd, path)), { recursive: true })
+      symlinkSync(join(checkout, path), join(this.#cwd, path), 'junction')
+    }
     return this.#cwd
   }
 

@@ -26,7 +26,8 @@ const shown = async (t, url) => (await visit(t, url)).locator('output').textCont
 
 test('the tarball has its licences and changelog, and nothing that runs on install', () => {
   const files = readdirSync('node_modules/trueup')
-  for (const file of ['CHANGELOG.md', 'LICENSE-APACHE', 'LICENSE-MIT']) assert.ok(files.includes(file), file)
+  for (const file of ['README.md', 'CHANGELOG.md', 'LICENSE-APACHE', 'LICENSE-MIT'])
+    assert.ok(files.includes(file), file)
   const { scripts, version } = JSON.parse(readFileSync('node_modules/trueup/package.json'))
   for (const script of ['preinstall', 'install', 'postinstall', 'prepare'])
     assert.equal(scripts[script], undefined)
