@@ -13,6 +13,7 @@ import { checkout, newProject, run, tarball, tool } from './project.mjs'
 const RUN_ELSEWHERE = [
   [/^(cargo install|npm install .*git\+|git clone|cd trueup$)/, 'the recipe test-installs'],
   [/^dsh /, 'the recipes test-dsh and test-installs'],
+  [/^(npx )?wrangler /, 'the tests of the service, which stop at a dry run'],
   [/^wasmtime /, 'the recipe equivalence, which embeds wasmtime'],
 ]
 /** What the commands use of a checkout. */
@@ -26,6 +27,10 @@ const pages = ['README.md', ...readdirSync(`${checkout}/docs`).map((name) => `do
   path.endsWith('.md'),
 )
 const squeezed = (text) => text.replace(/\s+/g, ' ').trim()
+
+/** The text itself, with anything in place of each `…`. */
+const patternOf = (text) =>
+  new RegExp(`^${text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&').replaceAll('…', '.*')}$`, 's')
 
 function runModule(code, language, name) {
   const file = `${name}.${language === 'ts' ? 'mts' : /\brequire\(/.test(code) ? 'cjs' : 'mjs'}`
@@ -146,7 +151,8 @@ const RUNNERS = {
   async console({ code, shell }) {
     for (const exchange of code.split(/^\$ /m).slice(1)) {
       const [, command, expected] = exchange.match(/^(.*?[^\\])\n(.*)$/s)
-      assert.equal((await shell.run(command, { showsErrors: true })).trimEnd(), expected.trimEnd())
+      const printed = await shell.run(command, { showsErrors: true })
+      assert.match(printed.trimEnd(), patternOf(expected.trimEnd()))
     }
     return ''
   },

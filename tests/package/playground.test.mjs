@@ -2,6 +2,7 @@
 
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
+import { serve as startService } from 'trueup/service'
 import { listTools } from 'trueup/tools'
 import { serve, visit } from './browser.mjs'
 
@@ -195,6 +196,15 @@ test('a link brings each view back, and tells no server', async (t) => {
     await second.page.goto(link.href.slice(0, -9))
     await second.page.getByText('This link is damaged').waitFor()
   }
+})
+
+test('the service serves the page', async (t) => {
+  const { url, close } = await startService({ port: 0, env: {} })
+  const page = await visit(t, url)
+  t.after(close)
+  await page.getByText('Resolved', { exact: true }).waitFor()
+  await page.getByRole('tab', { name: 'Toolbox' }).click()
+  await page.getByText('Done', { exact: true }).waitFor()
 })
 
 test('the keyboard reaches the views and the examples', async (t) => {

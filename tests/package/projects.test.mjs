@@ -60,8 +60,13 @@ test('Node, by import and by require', (t) => {
   assert.equal(run(project, process.execPath, ...flags, 'main.cjs'), `${EXPECTED}\n`)
 })
 
-test('the adapters load by require', async () => {
+test('the other entries load by require', async () => {
   const require = createRequire(import.meta.url)
+  assert.equal(require('trueup/dsh').name, 'trueup')
+  const answer = await require('trueup/service')
+    .createService({})
+    .request('/v1/repair', { method: 'POST', body: '{"input": "[1,]"}' })
+  assert.deepEqual((await answer.json()).repaired, [1])
   const { TrueupOutputParser } = require('trueup/langchain')
   assert.deepEqual(await new TrueupOutputParser().invoke('[1,]'), [1])
   const output = require('trueup/ai-sdk').recoveredObject({ schema: require('zod').z.object({}) })
