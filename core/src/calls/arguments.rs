@@ -10,7 +10,7 @@ use crate::json::{Document, Kind, NodeId, scan};
 use crate::recover::read::{Draft, Misread, Opening, Setting, TextEnd, literal};
 use crate::recover::{Guide, Judge, Leaning, Log, Passage, Rule, Source, recover_with};
 use crate::schema::Types;
-use crate::{Reading, Recovery, Result};
+use crate::{Reading, Recovery, Repair, Result};
 
 /// Arguments as they were found.
 pub(super) enum Arguments<'a, 'c> {
@@ -64,19 +64,28 @@ impl<'a, 'c> Context<'a, 'c> {
                 judge.explain(judge.weigh(&read.passage, read.draft, read.leaning, &judge.new_log())?)
             }
             Arguments::Json(span) => weigh(&whole(span, false)),
-            Arguments::Lifted(span, own_keys) => weigh(&Lifted { envelope: whole(span, false), own_keys }),
+            Arguments::Lifted(span, own_keys) => {
+                let has_brace = self.text[span.start..].starts_with(['{', '｛']);
+                let opening = if has_brace { Opening::Value } else { Opening::Lost(Kind::Object) };
+                weigh(&Lifted { envelope: Passage { opening, ..whole(span, false) }, own_keys })
+            }
             Arguments::Positional(key, span) => weigh(&Positional { key, value: whole(span, true) }),
             Arguments::Tagged(parameters) => weigh(&Assembly { parameters: &parameters, item_key }),
             Arguments::Text(text, span) => {
                 let mut recovery = recover_text(&text, tool, self.options)?.into_owned();
                 if let Recovery::Resolved(reading) = &mut recovery {
-                    for place in reading.repairs.iter_mut().flat_map(|repair| &mut repair.places) {
-                        (place.start, place.end) = (span.start, span.end);
-                    }
+                    move_places(&mut reading.repairs, &span);
                 }
                 Ok(recovery)
             }
         }
+    }
+}
+
+/// For repairs that were made in another text than the one that places refer to.
+pub(super) fn move_places(repairs: &mut [Repair], span: &Range<usize>) {
+    for place in repairs.iter_mut().flat_map(|repair| &mut repair.places) {
+        (place.start, place.end) = (span.start, span.end);
     }
 }
 
@@ -95,10 +104,7 @@ pub(super) fn recover_text<'t>(text: &'t str, tool: &Tool, options: &CallOptions
     }
     Ok(match recover_with("{}", &options, tool.care)? {
         Recovery::Resolved(Reading { json, mut repairs }) => {
-            repairs
-                .iter_mut()
-                .flat_map(|repair| &mut repair.places)
-                .for_each(|place| (place.start, place.end) = (0, 0));
+            move_places(&mut repairs, &(0..0));
             Recovery::Resolved(Reading { json: Cow::Owned(json.into_owned()), repairs })
         }
         unsettled => unsettled,

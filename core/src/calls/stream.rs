@@ -1,5 +1,6 @@
 //! A turn that arrives in pieces.
 
+use super::arguments::move_places;
 use super::body::{Context, Flaw};
 use super::events::Assembler;
 use super::scanner::{Progress, Scanner};
@@ -136,7 +137,9 @@ impl ToolCallStream {
                 }
             });
         }
-        let split = vetted.split_off(leaked);
+        let mut split = vetted.split_off(leaked);
+        // Places are in the text, and these calls are not.
+        split.iter_mut().flatten().for_each(|call| move_places(&mut call.repairs, &(0..0)));
         let same = |a: &str, b: &str| {
             Document::parse(a)
                 .ok()

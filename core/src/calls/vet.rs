@@ -9,7 +9,7 @@ use super::toolset::Tool;
 use super::{CallOptions, Reason, Rejection, StopReason, ToolCall, Toolset, Turn, ids};
 use crate::json::Document;
 use crate::recover::Guide;
-use crate::{Place, Reading, Recovery, Repair, Result, Rule, Status};
+use crate::{Effort, Place, Reading, Recovery, Repair, Result, Rule, Status};
 
 /// How many of the reasons for invalid arguments a message gives.
 const MAX_REASONS: usize = 5;
@@ -33,6 +33,9 @@ impl<'a, 'c> Context<'a, 'c> {
             Ok(arguments) => arguments,
             Err(flaw) => return reject(flaw),
         };
+        if mended.is_some() && self.options.effort == Effort::Exact {
+            return reject(Flaw::malformed("its markup is damaged"));
+        }
         let item_key =
             if let Body::Tagged { item_key, .. } = &dialect.body { item_key.as_deref() } else { None };
         let is_last = self.text[span.end..].trim_ascii().is_empty();
@@ -96,6 +99,14 @@ pub(super) fn check<'t, 'a>(
     let took = |rules: &[Rule]| repairs.iter().any(|repair| rules.contains(&repair.rule));
     if !json.trim_ascii_start().starts_with('{') {
         return flaw(Reason::InvalidArguments, "expected an object".into());
+    }
+    if options.effort == Effort::Exact
+        && let Some(rule) = name_repair.or(repairs.first().map(|repair| repair.rule))
+    {
+        return flaw(
+            Reason::InvalidArguments,
+            format!("it needs a repair ({}), and effort \"exact\" allows none", rule.name()),
+        );
     }
     if options.stop == StopReason::CutOff && is_last && took(&[Rule::MissingBracket]) {
         return Ok(Err(Flaw::cut_off()));

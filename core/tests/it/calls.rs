@@ -183,6 +183,35 @@ fn repairs_of_markup_and_names_are_in_the_receipt() {
 }
 
 #[test]
+fn damage_inside_the_arguments_is_not_put_down_to_the_markup() {
+    let turn = recover(&FORECAST.replace("\"}}", "\",}}"), json!({}));
+    assert_eq!(
+        turn.calls[0].repairs.iter().map(|repair| repair.rule).collect::<Vec<_>>(),
+        [Rule::ExtraComma]
+    );
+}
+
+#[test]
+fn arguments_beside_the_name_need_no_opening_brace() {
+    let turn = recover("<tool_call>\"name\": \"get_forecast\", \"city\": \"Turku\"}</tool_call>", json!({}));
+    assert_eq!(summary(&turn), [r#"get_forecast{"city":"Turku"}"#]);
+}
+
+#[test]
+fn exact_offers_no_repaired_call() {
+    assert_eq!(recover(FORECAST, json!({"effort": "exact"})).calls.len(), 1);
+    for (from, to) in [
+        ("\"city\"", "city"),
+        ("\"name\"", "name"),
+        ("get_forecast", "getForecast"),
+        ("<tool_call>", "<toolcall>"),
+    ] {
+        let turn = recover(&FORECAST.replace(from, to), json!({"effort": "exact"}));
+        assert_eq!((turn.calls.len(), turn.rejected.len()), (0, 1), "{to}");
+    }
+}
+
+#[test]
 fn a_caller_can_add_a_dialect() {
     let dialect = json!({"id": "at", "open": ["@@{name}\n"], "close": ["@@end"], "separator": "\n",
         "body": {"tagged": {"open": ["<<{key}>>"], "close": ["<<end>>\n"]}}});

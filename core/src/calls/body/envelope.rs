@@ -1,11 +1,13 @@
 //! A JSON object that holds the name and the arguments, alone or inside a message.
 
+use std::ops::Range;
+
 use super::{Attempt, Context, Flaw, Sighting};
 use crate::Result;
 use crate::calls::arguments::Arguments;
 use crate::calls::dialect::Table;
 use crate::calls::template::Miss;
-use crate::json::{Kind, NodeId, Value};
+use crate::json::{Document, Kind, NodeId, Value};
 use crate::recover::read::{Opening, Setting};
 use crate::recover::{Passage, Rule};
 
@@ -187,7 +189,7 @@ impl<'a, 'c> Context<'a, 'c> {
             name: name.map(|(_, name)| name.text().into()),
             id: first_of(call, &table.id_keys, |id| !id.spelling().is_empty() && id.kind() != Kind::Null)
                 .map(|(_, id)| id.text().into()),
-            mended: harvest.is_damaged.then(|| call.span()),
+            mended: None,
             arguments: Err(Flaw::cut_off()),
         };
         let is_cut = harvest.open.contains(&call.id());
@@ -216,6 +218,18 @@ impl<'a, 'c> Context<'a, 'c> {
             first_of(function, &table.arguments_keys, |_| true)
                 .filter(|(key, _)| !guide.declares(&key.text()))
         });
+        // Damage inside the arguments is reported when they are read.
+        let is_sound_without = |inner: Range<usize>| {
+            let parts = [
+                self.text.get(call.span().start..inner.start),
+                Some("0"),
+                self.text.get(inner.end..call.span().end),
+            ];
+            Document::parse(&parts.map(Option::unwrap_or_default).concat()).is_ok()
+        };
+        if harvest.is_damaged && arguments.is_some_and(|(_, value)| !is_sound_without(value.span())) {
+            attempt.mended = Some(call.span());
+        }
         let is_own = |key: Value<'_>| {
             key.id() == name_key.id() || arguments.is_some_and(|(own, _)| own.id() == key.id())
         };
