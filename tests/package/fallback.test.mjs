@@ -1,6 +1,7 @@
 // The service's model fallback and its payment, against stand-ins. The same tests run on Node and on workerd.
 
 import assert from 'node:assert/strict'
+import { connect } from 'node:net'
 import { after, before, beforeEach, describe, test } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { registerExactEvmScheme } from '@x402/evm/exact/client'
@@ -212,6 +213,8 @@ describe('Node alone', { timeout: 60_000 }, () => {
 
   test('a signal lets a request under way finish, and then ends the process', async () => {
     const service = await RUNTIMES.Node(FREE)
+    // Browsers open connections that they never use.
+    connect(new URL(service.url).port, '127.0.0.1').on('error', () => {})
     let stopped
     model.reply = () => {
       stopped = service.stop()

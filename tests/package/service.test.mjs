@@ -163,6 +163,9 @@ for (const [runtime, start] of Object.entries(RUNTIMES)) {
       assert.match((await service.get('/llms.txt')).text, /POST \/v1\/repair[^]*no model fallback/)
       assert.equal(service.openApi.openapi, '3.1.0')
       assert.match((await service.get('/openapi.yaml')).text, /^openapi: /)
+      const links = [...(await service.get('/')).text.matchAll(/(?:src|href)="(?:\.\/)?(playground\/.+?)"/g)]
+      assert.ok(links.length > 0)
+      for (const [, link] of links) assert.equal((await service.get(`/${link}`)).status, 200, link)
       assert.equal((await service.get('/trueup.wasm')).headers['content-type'], 'application/wasm')
       for (const path of ['/service.js', '/playground/none.js', '/browser/..%2fservice.js'])
         assert.equal((await service.get(path)).json.code, 'NOT_FOUND')

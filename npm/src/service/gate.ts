@@ -65,13 +65,15 @@ export class Gate {
     const { trustedProxies } = this.#settings
     // Each proxy adds its peer on the right. What stands further left is the client's own claim.
     const chain = trustedProxies > 0 ? this.#runtime.header(c, 'x-forwarded-for') : undefined
-    return networkOf(chain?.split(',').at(-trustedProxies)) ?? networkOf(this.#runtime.peer(c)) ?? 'unknown'
+    const peer = this.#runtime.peer(c) ?? ''
+    const forwarded = chain && networkOf(chain.split(',').at(-trustedProxies) ?? '')
+    return forwarded || (IPV4.test(peer) ? peer : (networkOf(peer) ?? 'unknown'))
   }
 }
 
 /** An IPv4 address, or the /64 of an IPv6 one, since a subscriber has all of that. */
-function networkOf(written: string | undefined): string | undefined {
-  const address = written?.trim().replace(/^::ffff:(?=\d+\.)/i, '') ?? ''
+function networkOf(written: string): string | undefined {
+  const address = written.trim().replace(/^::ffff:(?=\d+\.)/i, '')
   const isBareIpv6 = /^[\da-f]*:[\da-f]*:/i.test(address)
   const url = `http://${isBareIpv6 ? `[${address.split('%')[0]}]` : address}`
   const host = URL.canParse(url) ? new URL(url).hostname : ''

@@ -1,8 +1,8 @@
 // `trueup/service` on Node.
 
 import { once } from 'node:events'
-import { createServer } from 'node:http'
-import type { AddressInfo } from 'node:net'
+import { type Server, createServer } from 'node:http'
+import type { AddressInfo, Socket } from 'node:net'
 import { RequestError, getRequestListener } from '@hono/node-server'
 import type { Hono } from 'hono'
 import { createApp } from './app.js'
@@ -29,6 +29,8 @@ export interface Service {
 
 /** The time that a client has for sending its request. */
 const REQUEST_TIMEOUT_MS = 30_000
+/** Enough for a paid repair under way to be settled and delivered. */
+const CLOSING_MS = 120_000
 
 /** The service as a Hono app, to mount in another or to hand to a server. */
 export function createService(env: Environment = process.env): Hono {
@@ -49,14 +51,28 @@ export async function serve({
       errorResponse(error instanceof RequestError ? new Refusal(400, 'MALFORMED_URL', error.message) : error),
   })
   const server = createServer({ requestTimeout: REQUEST_TIMEOUT_MS }, listener)
+  const close = closer(server)
   await once(server.listen(port, host), 'listening')
   return {
     url: `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
-    async close() {
-      // A connection that was busy would otherwise be kept alive after its answer.
-      const closing = setInterval(() => server.closeIdleConnections(), 50)
-      await once(server.close(), 'close')
-      clearInterval(closing)
-    },
+    close,
+  }
+}
+
+/** Node's own `close` would wait for good on a connection that is unused, kept alive or stalled. */
+function closer(server: Server): () => Promise<void> {
+  const sockets = new Set<Socket>()
+  server.on('connection', (socket) => {
+    sockets.add(socket.on('close', () => sockets.delete(socket)))
+  })
+  return async () => {
+    const sweeping = setInterval(() => {
+      server.closeIdleConnections()
+      for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy()
+    }, 50)
+    const deadline = setTimeout(() => server.closeAllConnections(), CLOSING_MS)
+    await once(server.close(), 'close')
+    clearInterval(sweeping)
+    clearTimeout(deadline)
   }
 }
