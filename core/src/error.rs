@@ -135,6 +135,10 @@ error_codes! {
     UnsupportedOption = "UNSUPPORTED_OPTION",
     /// Arguments are missing or of the wrong type.
     InvalidArgs = "INVALID_ARGS",
+    /// An edit would change more of a document than its target.
+    UnsafeEdit = "UNSAFE_EDIT",
+    /// A text is not the one that a plan or a digest was made for.
+    StaleDigest = "STALE_DIGEST",
     /// A dialect has no way to write a value.
     Unspellable = "UNSPELLABLE",
     /// Text is not in the format that it must be in.

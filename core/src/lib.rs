@@ -2,11 +2,15 @@
 //! when it cannot know.
 
 pub mod calls;
+#[cfg(feature = "tools")]
+pub mod edit;
 mod error;
 #[cfg(feature = "tools")]
 pub mod helper;
 pub mod json;
 pub mod limits;
+#[cfg(feature = "tools")]
+pub mod markdown;
 pub mod matching;
 pub mod pattern;
 mod problem;

@@ -54,6 +54,10 @@ pub const MAX_RADIX_DIGITS: usize = 256 << 10;
 /// The most lines, between the first and the last difference of both sides, that a diff lines up.
 pub const MAX_DIFF_LINES: usize = 1_000_000;
 
+/// The bytes of destinations and titles that the reference links of any Markdown document may stand for. A
+/// longer document may have its own length. The parser fixes this.
+pub const MARKDOWN_BASE_REFERENCE_BYTES: usize = 100_000;
+
 /// The most cells in one row of CSV.
 pub const MAX_COLUMNS: usize = 100_000;
 

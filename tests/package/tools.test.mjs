@@ -77,3 +77,11 @@ test('the deepest nesting fits the stack', async () => {
   await callTool('yaml_to_json', { text: `${'- '.repeat(256)}1` })
   assert.equal((await callTool('regex_find', { text: '1', pattern })).result.count, 1)
 })
+
+test('deeply nested Markdown fits the stack', async () => {
+  const quotes = `${'> - '.repeat(128)}a`
+  assert.equal((await callTool('inspect_markdown', { source: quotes })).result.blocks.length, 3 * 128 + 1)
+  const emphasis = `${'*a '.repeat(20_000)}b${' a*'.repeat(20_000)}`
+  const { result } = await callTool('render_markdown', { source: emphasis })
+  assert.equal(result.match(/<em>/g).length, 20_000)
+})

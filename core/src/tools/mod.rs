@@ -10,10 +10,12 @@
 
 mod calls;
 mod data;
+mod edit;
 mod encoding;
 mod helper;
 mod inspect;
 mod json;
+mod markdown;
 mod matching;
 mod note;
 mod recovery;
@@ -84,6 +86,23 @@ pub static GROUPS: &[Group] = &[
     },
     Group { title: "Witnesses", is_default: false, tools: &[&witness::GENERATE] },
     Group { title: "Model helper", is_default: false, tools: &[&helper::PREPARE, &helper::COMPLETE] },
+    Group {
+        title: "Markdown",
+        is_default: false,
+        tools: &[
+            &markdown::RENDER,
+            &markdown::INSPECT,
+            &markdown::CONTEXT,
+            &markdown::SECTION,
+            &markdown::LIST_ITEM,
+            &markdown::TASK,
+            &markdown::TABLE_CELL,
+            &markdown::TABLE_ROW,
+            &markdown::TABLE_COLUMN,
+            &markdown::REFERENCE,
+            &markdown::STRUCTURE,
+        ],
+    },
 ];
 
 /// Every tool.

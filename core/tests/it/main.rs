@@ -6,6 +6,8 @@ mod calls;
 mod cases;
 mod damage;
 mod json;
+#[cfg(feature = "tools")]
+mod markdown;
 mod matching;
 mod pattern;
 mod random;

@@ -17,8 +17,8 @@ pub use config::Config;
 pub use manual::manual;
 pub use output::{Meta, Output, Split};
 pub(super) use parameter::{
-    Argument, Bytes, Form, Given, Integer, Json, Line, Parameter, Str, Strings, Text, choice, exact_text,
-    shaped,
+    Argument, Bytes, Form, Given, Indexes, Integer, Json, Line, Parameter, Str, Strings, Text, choice,
+    exact_text, index_of, shaped,
 };
 pub use tool::{Group, Tool};
 pub(super) use tool::{result_schema, tool};

@@ -25,6 +25,7 @@ pub(in crate::tools) enum Form {
     Line,
     Str,
     Strings,
+    Indexes,
     Boolean,
     Integer(i32, i32),
     /// The names of each member: the one in the schema, then other ways to write it.
@@ -79,6 +80,7 @@ impl Parameter {
         match self.form {
             Form::Text | Form::Bytes | Form::Line | Form::Str => out.push_str(r#""type":"string""#),
             Form::Strings => out.push_str(r#""type":"array","items":{"type":"string"}"#),
+            Form::Indexes => out.push_str(r#""type":"array","items":{"type":"integer","minimum":0}"#),
             Form::Boolean => out.push_str(r#""type":"boolean""#),
             Form::Integer(min, max) => _ = write!(out, r#""type":"integer","minimum":{min},"maximum":{max}"#),
             Form::Choice(members) => write_choice_keywords(members, out),
@@ -106,6 +108,7 @@ impl Parameter {
         match self.form {
             Form::Text | Form::Bytes | Form::Line | Form::Str => "a string".into(),
             Form::Strings => "an array of strings".into(),
+            Form::Indexes => "an array of integers from 0".into(),
             Form::Boolean => "true or false".into(),
             Form::Integer(min, max) => format!("an integer from {min} to {max}"),
             Form::Choice(members) => {
@@ -130,6 +133,9 @@ impl Parameter {
             }
             (Form::Shaped(wanted, ..), kind) if kind == wanted => Some(Given::Json(value)),
             (Form::Boolean, Kind::Boolean) | (Form::Number, Kind::Number) => Some(Given::Text(value.text())),
+            (Form::Indexes, Kind::Array) if value.items().all(|item| index_of(item).is_some()) => {
+                Some(Given::Json(value))
+            }
             (Form::Integer(min, max), Kind::Number) if Decimal::parse(value.spelling()).is_integer() => {
                 let in_range = |number| (f64::from(min)..=f64::from(max)).contains(&number);
                 value.spelling().parse().is_ok_and(in_range).then(|| Given::Text(value.text()))
@@ -146,6 +152,12 @@ impl Parameter {
         let problem = || format!("{} cannot be {}", self.name, excerpt(value));
         checked.ok_or_else(|| unsupported(self.name, &problem(), [self.allowed()]))
     }
+}
+
+/// The value of a number that can be an index on every host.
+pub(in crate::tools) fn index_of(value: Value<'_>) -> Option<usize> {
+    let number: f64 = value.as_number().filter(|it| Decimal::parse(it).is_integer())?.parse().ok()?;
+    (0.0..=f64::from(i32::MAX)).contains(&number).then_some(number as usize)
 }
 
 fn quoted(text: &str) -> String {
@@ -216,6 +228,8 @@ arguments! {
     Str: &'a str = Given::text;
     /// An array of strings.
     Strings: Vec<Cow<'a, str>> = |given| Json::read(given).items().map(Value::text).collect();
+    /// An array of integers from 0.
+    Indexes: Vec<usize> = |given| Json::read(given).items().filter_map(index_of).collect();
 }
 
 /// Any JSON value, `null` included.

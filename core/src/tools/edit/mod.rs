@@ -1,0 +1,3 @@
+//! The tools for edits.
+
+mod plan;

@@ -1,0 +1,56 @@
+//! Plans as arguments and results.
+
+use crate::edit::{Digest, Edit, Plan};
+use crate::json::{Kind, Value};
+use crate::tools::registry::{Answer, Writer, exact_text, record};
+use crate::{Error, ErrorCode, Result};
+
+record! {
+    struct WrittenPlan<'a> {
+        source: Digest,
+        edits: Vec<WrittenEdit<'a>>,
+    }
+
+    struct WrittenEdit<'a> {
+        start: usize,
+        end: usize,
+        replacement: &'a str,
+    }
+}
+
+impl Answer for Plan {
+    fn schema(out: &mut String) {
+        WrittenPlan::schema(out);
+    }
+
+    fn write(self, out: &mut Writer) {
+        let edits = self.edits().iter();
+        let edits =
+            edits.map(|&Edit { start, end, ref replacement }| WrittenEdit { start, end, replacement });
+        WrittenPlan { source: self.source(), edits: edits.collect() }.write(out);
+    }
+}
+
+impl Answer for Digest {
+    fn schema(out: &mut String) {
+        String::schema(out);
+    }
+
+    fn write(self, out: &mut Writer) {
+        self.to_string().write(out);
+    }
+}
+
+/// An argument with a structure of its own, given as a value or as its JSON text.
+pub(in crate::tools) fn structured<T: serde::de::DeserializeOwned>(
+    name: &str,
+    value: Value<'_>,
+) -> Result<T> {
+    let json = if value.kind() == Kind::String { exact_text(value)? } else { value.to_json().into() };
+    serde_json::from_str(&json).map_err(|fault| {
+        // The place would be one in text that the caller has not seen.
+        let fault = fault.to_string();
+        let fault = fault.rsplit_once(" at line ").map_or(&*fault, |(fault, _)| fault);
+        Error::new(ErrorCode::InvalidArgs, format!("{name} is not valid: {fault}")).with_text("option", name)
+    })
+}
