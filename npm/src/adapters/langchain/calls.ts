@@ -19,7 +19,7 @@ export function repairToolCalls(
   message: AIMessage | AIMessageChunk,
   options: MessageRepairOptions,
 ): AIMessage {
-  const { response_metadata: metadata, additional_kwargs: extras } = message
+  const { response_metadata: metadata } = message
   const isCut = [metadata['finish_reason'], metadata['stop_reason']].some(
     (reason) => reason === 'length' || reason === 'max_tokens',
   )
@@ -34,17 +34,17 @@ export function repairToolCalls(
     .sort((one, other) => position(one) - position(other))
     .map((call) => repairCall(call, call.id && written[position(call)]?.args, setting))
 
-  const { id, name, content, usage_metadata } = message
+  const { id, name, content, usage_metadata, additional_kwargs } = message
   const repaired = new AIMessage({
     ...(id !== undefined && { id }),
     ...(name !== undefined && { name }),
     content: typeof content === 'string' ? content : content.map((block) => blockAfter(block, calls)),
-    additional_kwargs: extras,
     response_metadata: metadata,
     tool_calls: calls.filter((call) => isParsed(call)),
     invalid_tool_calls: calls.filter((call): call is InvalidToolCall => !isParsed(call)),
   })
-  return Object.assign(repaired, { usage_metadata })
+  // Given the raw calls and no valid one, the constructor would warn of an outdated integration.
+  return Object.assign(repaired, { usage_metadata, additional_kwargs })
 }
 
 /** Middleware for `createAgent` that puts every reply through {@link repairToolCalls}. */
