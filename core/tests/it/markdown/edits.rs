@@ -1,5 +1,5 @@
-//! The edits in `tests/cases/markdown.jsonl`. Each has the end of a `tool`'s name, a `source`, other
-//! `arguments`, and then the edited `text` or the `code` of the refusal.
+//! The edits in `tests/cases/markdown.jsonl`. Each has `tool` and `arguments`, and then the edited `text`
+//! or the `code` of the refusal.
 
 use serde_json::Value;
 
@@ -12,8 +12,9 @@ fn every_edit_gives_its_text_however_the_file_was_saved() {
     let mut failures = Vec::new();
     for (line, habit) in CASES.lines().flat_map(|line| HABITS.map(|habit| (line, habit))) {
         let case: Value = serde_json::from_str(line).unwrap();
-        let source = habit(case["source"].as_str().unwrap());
-        let found = edited(case["tool"].as_str().unwrap(), &source, case["arguments"].clone());
+        let source = habit(case["arguments"]["source"].as_str().unwrap());
+        let tool = case["tool"].as_str().unwrap().trim_start_matches("plan_markdown_");
+        let found = edited(tool, &source, case["arguments"].clone());
         let expected = case["text"].as_str().map(habit).ok_or(case["code"].as_str());
         if found.clone().map_err(|error| Some(error.code().as_str())) != expected {
             failures.push(format!("{line}\n  {source:?} gave {found:?}"));
