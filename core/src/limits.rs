@@ -17,6 +17,12 @@ pub const MAX_SCHEMA_CHAIN: usize = 64;
 /// The most containers and branching subschemas that validation is inside at once.
 pub const MAX_VALIDATION_DEPTH: usize = 1280;
 
+/// The steps that one validation may take in unions and other branching subschemas, whatever the value.
+pub const VALIDATION_STEPS: i64 = 1 << 24;
+
+/// The further steps that it may take there for each byte of the value.
+pub const VALIDATION_STEPS_PER_BYTE: i64 = 128;
+
 /// The most repeat visits to subschemas on behalf of one `unevaluated*` keyword and one value.
 pub const MAX_UNEVALUATED_VISITS: usize = 10_000;
 

@@ -108,6 +108,15 @@ fn diamonds_are_not_exponential() {
 }
 
 #[test]
+fn a_huge_schema_over_many_values_is_refused() {
+    let rules: Vec<_> = (0..20_000).map(|n| format!(r#"{{"minimum":-{n}}}"#)).collect();
+    let schema = Schema::compile(&format!(r#"{{"items":{{"allOf":[{}]}}}}"#, rules.join(","))).unwrap();
+    assert!(schema.validate("[1,1,1]").unwrap().valid);
+    let error = schema.validate(&format!("[{}1]", "1,".repeat(5_000))).unwrap_err();
+    assert_eq!(error.code(), ErrorCode::WorkLimit);
+}
+
+#[test]
 fn nested_unions_are_not_exponential() {
     let branch = |op| {
         format!(r##"{{"properties":{{"of":{{"$ref":"#"}},"op":{{"const":"{op}"}}}},"required":["op"]}}"##)

@@ -16,7 +16,7 @@ use super::compiled::PatternId;
 use super::messages::{self, Fault};
 use super::{Compiled, Form, Node, SchemaId};
 use crate::json::{Kind, NodeId, Value, pointer};
-use crate::limits::{MAX_PROBLEMS, MAX_VALIDATION_DEPTH};
+use crate::limits::{MAX_PROBLEMS, MAX_VALIDATION_DEPTH, VALIDATION_STEPS, VALIDATION_STEPS_PER_BYTE};
 use crate::pattern::Allowance;
 use crate::{Error, ErrorCode, Position, Problem, Result};
 
@@ -48,6 +48,8 @@ pub(crate) struct Validator<'s> {
     allowance: Allowance,
     depth: usize,
     steps: u64,
+    /// How many more steps may go into costly branching subschemas.
+    costly_steps_left: i64,
     /// Costly verdicts of branching subschemas, without which nested unions take exponential time.
     verdicts: Option<HashMap<(SchemaId, NodeId), bool>>,
     /// Values are mostly met in order, so one after this cannot be among the verdicts.
@@ -71,6 +73,7 @@ impl<'s> Validator<'s> {
             allowance: Allowance::default(),
             depth: 0,
             steps: 0,
+            costly_steps_left: VALIDATION_STEPS,
             verdicts: None,
             last_remembered: None,
             marking_visits: 0,
@@ -144,6 +147,7 @@ impl<'s> Validator<'s> {
     }
 
     fn run(&mut self, id: SchemaId, value: Value<'_>) -> bool {
+        self.costly_steps_left += value.span().len() as i64 * VALIDATION_STEPS_PER_BYTE;
         let fits = self.check(id, value, None).is_ok();
         if self.last_remembered.take().is_some() {
             self.verdicts = None;
@@ -194,7 +198,14 @@ impl<'s> Validator<'s> {
         if self.steps - start >= WORTH_REMEMBERING {
             self.remember(id, value, flow.is_ok());
             // From now on it costs one step, so what holds it is not remembered for its sake.
+            self.costly_steps_left -= (self.steps - start) as i64;
             self.steps = start;
+            if self.costly_steps_left < 0 {
+                return Err(self.give_up(
+                    ErrorCode::WorkLimit,
+                    "the schema takes too many steps for a value of this size".into(),
+                ));
+            }
         }
         flow
     }
