@@ -2,6 +2,7 @@
 
 use std::io::{self, ErrorKind};
 
+use trueup::files::{Access, Disk, Kind};
 use trueup_cli::Host;
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -42,6 +43,65 @@ impl Host for JavaScript {
     }
 }
 
+/// `npm/src/disk.ts` has the other side.
+impl Disk for JavaScript {
+    fn kind(&self, path: &str) -> io::Result<Kind> {
+        let answer = ask_text("kind", path, 0)?;
+        Ok(answer.parse().map_or(if answer == "folder" { Kind::Folder } else { Kind::Other }, Kind::File))
+    }
+
+    fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
+        ask("readFile", "", path, limit)
+    }
+
+    fn create(&self, path: &str, text: &str, access: Access<'_>) -> io::Result<()> {
+        let paths = if let Access::Like(model) = access { &format!("{path}\0{model}") } else { path };
+        ask("create", text, paths, usize::from(!matches!(access, Access::Usual))).map(drop)
+    }
+
+    fn rename(&self, from: &str, to: &str) -> io::Result<()> {
+        ask_text("rename", &format!("{from}\0{to}"), 0).map(drop)
+    }
+
+    fn remove(&self, path: &str) -> io::Result<()> {
+        ask_text("remove", path, 0).map(drop)
+    }
+
+    fn make_folder(&self, path: &str, access: Access<'_>) -> io::Result<()> {
+        ask_text("makeFolder", path, usize::from(matches!(access, Access::Private))).map(drop)
+    }
+
+    fn list(&self, path: &str) -> io::Result<Vec<String>> {
+        Ok(ask_text("list", path, 0)?.split_terminator('\0').map(Into::into).collect())
+    }
+
+    fn sync_folder(&self, path: &str) -> io::Result<()> {
+        ask_text("syncFolder", path, 0).map(drop)
+    }
+
+    fn now(&self) -> u64 {
+        ask_text("now", "", 0).ok().and_then(|now| now.parse().ok()).unwrap_or_default()
+    }
+
+    fn pause(&self, milliseconds: u64) {
+        _ = ask_text("pause", "", milliseconds as usize);
+    }
+
+    fn process(&self) -> Option<(String, u32)> {
+        let answer = ask_text("process", "", 0).ok()?;
+        let (machine, id) = answer.split_once('\0')?;
+        Some((machine.into(), id.parse().ok()?))
+    }
+
+    fn is_running(&self, id: u32) -> bool {
+        !ask_text("isRunning", "", id as usize).is_ok_and(|answer| answer == "false")
+    }
+}
+
+fn ask_text(operation: &str, path: &str, number: usize) -> io::Result<String> {
+    Ok(String::from_utf8_lossy(&ask(operation, "", path, number)?).into())
+}
+
 fn ask(operation: &str, text: &str, path: &str, limit: usize) -> io::Result<Vec<u8>> {
     let [operation_at, text_at, path_at] = [operation, text, path].map(|part| part.as_ptr() as usize);
     let request = [operation_at, operation.len(), text_at, text.len(), path_at, path.len(), limit];
@@ -60,6 +120,7 @@ fn ask(operation: &str, text: &str, path: &str, limit: usize) -> io::Result<Vec<
     let kind = match message.split(':').next() {
         Some("ENOENT") => ErrorKind::NotFound,
         Some("EACCES" | "EPERM") => ErrorKind::PermissionDenied,
+        Some("EEXIST") => ErrorKind::AlreadyExists,
         Some("EISDIR") => ErrorKind::IsADirectory,
         Some("EPIPE") => ErrorKind::BrokenPipe,
         _ => ErrorKind::Other,

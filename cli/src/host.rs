@@ -2,12 +2,13 @@
 
 use std::io::{self, ErrorKind};
 
+use trueup::files::{Disk, Root};
 use trueup::limits::MAX_INPUT_BYTES;
 
 use crate::report::Failure;
 
 /// The only way out of the command. The standard library is one host, and Node another.
-pub trait Host {
+pub trait Host: Disk {
     /// Standard input, or its first `limit` bytes.
     fn read_stdin(&mut self, limit: usize) -> io::Result<Vec<u8>>;
 
@@ -39,6 +40,10 @@ pub(crate) struct Source {
 impl<'a> Io<'a> {
     pub(crate) fn new(host: &'a mut dyn Host) -> Self {
         Self { host, has_read_stdin: false }
+    }
+
+    pub(crate) fn root<'b>(&'b self, folder: &'b str) -> trueup::Result<Root<'b>> {
+        Root::new(&*self.host, folder)
     }
 
     pub(crate) fn read_bytes(&mut self, path: &str) -> Result<Vec<u8>, Failure> {

@@ -1,5 +1,7 @@
 //! The command on the standard library: native, or a WASI command.
 
+mod system_disk;
+
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::process::ExitCode;

@@ -143,4 +143,14 @@ error_codes! {
     Unspellable = "UNSPELLABLE",
     /// Text is not in the format that it must be in.
     MalformedText = "MALFORMED_TEXT",
+    /// A text or a file is not the one that a plan or a digest stands for.
+    StaleDigest = "STALE_DIGEST",
+    /// An edit meets another change.
+    EditConflict = "EDIT_CONFLICT",
+    /// A path could lead out of the root, or is not that of a regular file.
+    PathRefused = "PATH_REFUSED",
+    /// Another writer holds the root's lock.
+    Busy = "BUSY",
+    /// A file could not be read or written.
+    Io = "IO",
 }

@@ -2,9 +2,11 @@
 //! when it cannot know.
 
 pub mod calls;
-#[cfg(feature = "tools")]
+#[cfg(feature = "syntax")]
 pub mod edit;
 mod error;
+#[cfg(feature = "syntax")]
+pub mod files;
 #[cfg(feature = "tools")]
 pub mod helper;
 pub mod json;
@@ -16,6 +18,8 @@ pub mod pattern;
 mod problem;
 mod recover;
 mod schema;
+#[cfg(feature = "syntax")]
+pub mod syntax;
 mod sort;
 #[cfg(feature = "tools")]
 pub mod tools;

@@ -85,6 +85,30 @@ pub const WITNESS_STEPS: usize = 4 << 20;
 /// The deepest nesting of a witness.
 pub const MAX_WITNESS_DEPTH: usize = 48;
 
+/// The most characters in which a guessed place may differ from a snippet.
+pub const MAX_EDIT_DISTANCE: usize = 64;
+
+/// The most rivals that an ambiguous edit lists.
+pub const MAX_RIVAL_EDITS: usize = 16;
+
+/// The longest source code that is parsed, in bytes.
+pub const MAX_CODE_BYTES: usize = 16 << 20;
+
+/// The deepest nesting of brackets in source code. Four operators that nest count as one level.
+pub const MAX_CODE_DEPTH: usize = 200;
+
+/// The most operators and calls in one chain of Python, such as `a + b + c`.
+pub const MAX_CODE_CHAIN: usize = 2000;
+
+/// The longest file under a root that is read or written, in bytes.
+pub const MAX_FILE_BYTES: usize = 16 << 20;
+
+/// The most entries of a journal, and the most files in one commit.
+pub const MAX_JOURNAL_ENTRIES: usize = 256;
+
+/// The most bytes of a journal. Its oldest entries make way.
+pub const MAX_JOURNAL_BYTES: u64 = 64 << 20;
+
 pub(crate) fn check_input_size(bytes: usize) -> Result<()> {
     if bytes <= MAX_INPUT_BYTES {
         return Ok(());

@@ -3,6 +3,7 @@
 import { closeSync, openSync, readSync, writeSync } from 'node:fs'
 import { host } from '#host'
 import type * as Module from '../generated/tools-exports.js'
+import { DISK } from './disk.js'
 import { IMPORTS } from './engine.js'
 
 interface Request {
@@ -34,6 +35,7 @@ let module: WebAssembly.Module | undefined
 export function runCommand(args: readonly string[], overrides?: Operations): number {
   const operations: Operations = {
     ...SYSTEM,
+    ...DISK,
     ...overrides,
     arguments: () => Buffer.from(args.map((word) => `${word}\0`).join('')),
   }

@@ -21,6 +21,7 @@ the tool's text, unless a flag gives that. `trueup call TOOL --help` has the fla
     flags: &[
         Flag::new("raw", "", "Print only the result's text, exactly as it is, or its JSON if it has none"),
         Flag::new("config", "JSON", r#"Limits, such as {"maxOutputBytes": 4096}"#),
+        Flag::new("root", "DIR", "The folder that the file tools work under"),
         Flag::new("json", "", "Print an error as JSON too, on standard output"),
     ],
     most_operands: 0,
@@ -31,7 +32,8 @@ fn run(mut parser: Parser, session: &mut Session<'_>) -> Outcome {
         return session
             .with(parser, &SYNTAX, |_, _| Err(Failure::usage("the name of a tool must follow call")));
     };
-    let tool = match tools::find(&name.string()?) {
+    let name = name.string()?;
+    let tool = match file_tool(&name).map_or_else(|| tools::find(&name), Ok) {
         Ok(tool) => tool,
         Err(error) => {
             session.is_json = parser.raw_args()?.any(|word| word == "--json");
@@ -52,6 +54,10 @@ fn run(mut parser: Parser, session: &mut Session<'_>) -> Outcome {
     let syntax =
         Syntax { about: &about, usage: &format!("{}[FLAGS]", session.command), flags: &flags, ..SYNTAX };
     session.with(parser, &syntax, |given, session| call(tool, &parameters, given, session))
+}
+
+fn file_tool(name: &str) -> Option<&'static Tool> {
+    tools::FILES.tools.iter().copied().find(|tool| tool.name() == name)
 }
 
 /// One property of a tool's schema.
@@ -148,7 +154,11 @@ fn call(tool: &Tool, parameters: &[Parameter<'_>], given: &Given, session: &mut 
         false => (session.io.read_text(STDIN)?.text, Vec::new()),
     };
     let handed: Vec<_> = files.iter().map(|file| (file.input, Handed::File(&file.bytes))).collect();
-    let output = tool.call(&arguments, &handed, &config).map_err(|error| {
+    let output = match given.get("root").filter(|_| file_tool(tool.name()).is_some()) {
+        Some(folder) => tool.call_under(&session.io.root(folder)?, &arguments, &config),
+        None => tool.call(&arguments, &handed, &config),
+    };
+    let output = output.map_err(|error| {
         let detail = place_of(&error, tool, &arguments, &files).unwrap_or_default();
         let mut failure = Failure::from(error);
         failure.detail = detail;

@@ -12,18 +12,19 @@ pub(super) const COMMAND: Command = Command {
 
 const SYNTAX: Syntax<'_> = Syntax {
     about: "List the tools. `trueup call TOOL --help` has the flags of one.",
-    usage: "tools [--json]",
-    flags: &[Flag::new("json", "", "Print their declarations, with the schemas of arguments and results")],
+    usage: "tools [--json] [--root DIR]",
+    flags: &[Flag::new("json", "", "Print their declarations, with the schemas of arguments and results"), Flag::new("root", "DIR", "List the file tools too")],
     most_operands: 0,
 };
 
-fn list(_: &Given, session: &mut Session<'_>) -> Outcome {
+fn list(given: &Given, session: &mut Session<'_>) -> Outcome {
+    let groups = GROUPS.iter().chain(given.get("root").map(|_| &tools::FILES));
     if session.is_json {
-        return session.io.print(tools::list_json()).map(|()| Exit::Success);
+        return session.io.print(tools::groups_json(groups)).map(|()| Exit::Success);
     }
     let section = |group: &Group| {
         let rows = group.tools.iter().map(|tool| (tool.name().into(), tool.description()));
         format!("{}:\n{}", group.title, flags::table(rows))
     };
-    session.show(&GROUPS.iter().map(section).collect::<Vec<_>>().join("\n"))
+    session.show(&groups.map(section).collect::<Vec<_>>().join("\n"))
 }

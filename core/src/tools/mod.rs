@@ -12,6 +12,7 @@ mod calls;
 mod data;
 mod edit;
 mod encoding;
+mod files;
 mod helper;
 mod inspect;
 mod json;
@@ -87,6 +88,11 @@ pub static GROUPS: &[Group] = &[
     Group { title: "Witnesses", is_default: false, tools: &[&witness::GENERATE] },
     Group { title: "Model helper", is_default: false, tools: &[&helper::PREPARE, &helper::COMPLETE] },
     Group {
+        title: "Edits",
+        is_default: false,
+        tools: &[&edit::REPLACEMENT, &edit::DIFF, &edit::APPLY_DIFF, &edit::APPLY, &edit::INSPECT],
+    },
+    Group {
         title: "Markdown",
         is_default: false,
         tools: &[
@@ -105,6 +111,13 @@ pub static GROUPS: &[Group] = &[
     },
 ];
 
+/// The tools that need a [root](Tool::call_under). They are not among the [`GROUPS`].
+pub static FILES: Group = Group {
+    title: "Files",
+    is_default: false,
+    tools: &[&files::READ, &files::APPLY, &files::COMMIT, &files::UNDO, &files::RECOVER],
+};
+
 /// Every tool.
 pub fn list() -> impl Iterator<Item = &'static Tool> {
     GROUPS.iter().flat_map(|group| group.tools).copied()
@@ -112,13 +125,18 @@ pub fn list() -> impl Iterator<Item = &'static Tool> {
 
 /// Every tool as a JSON array of [declarations](Tool::declaration), each with its `group` and an `example`.
 pub fn list_json() -> String {
+    groups_json(GROUPS)
+}
+
+/// The tools of some groups, as [`list_json`] gives them.
+pub fn groups_json<'a>(groups: impl IntoIterator<Item = &'a Group>) -> String {
     let entry = |group: &Group, tool: &Tool| {
         let declaration = tool.declaration(tool.name(), false);
         let members = declaration.strip_suffix('}').unwrap_or_default();
         format!(r#"{members},"group":"{}","example":{}}}"#, group.title, tool.example())
     };
     let declarations: Vec<_> =
-        GROUPS.iter().flat_map(|group| group.tools.iter().map(|tool| entry(group, tool))).collect();
+        groups.into_iter().flat_map(|group| group.tools.iter().map(|tool| entry(group, tool))).collect();
     format!("[{}]", declarations.join(","))
 }
 

@@ -4,6 +4,7 @@ import { TrueupError } from '../errors.js'
 import { Threads } from '../threads.js'
 import { type OfferedTool, Toolbox, type ToolboxConfig } from '../toolbox.js'
 import { listTools } from '../tools.js'
+import { FILES_GROUP, fileTools } from './files.js'
 import { type McpOutcome, type McpTool, declare } from './server.js'
 import type { Job, Setup } from './thread.js'
 
@@ -20,15 +21,14 @@ export interface Offer {
 export async function offerTools({ root, only, config: given }: Offer): Promise<McpTool[]> {
   const plain = await listTools()
   const config = { ...INPUT_LIMITS, only: plain.map(({ name }) => name), ...given }
-  const tools = choose(new Toolbox(config).tools, only)
+  const tools = choose([...new Toolbox(config).tools, ...(root === undefined ? [] : fileTools(root, given))], only)
   const threads = new Threads<Job, McpOutcome>('mcp-thread.js', { config, root } satisfies Setup)
-  // Whatever needs `root` is offered here, and run in thread.ts.
   const declarationOf = (tool: OfferedTool): OfferedTool =>
     root === undefined ? { ...tool, ...plain.find(({ name }) => name === tool.tool), name: tool.name } : tool
   return tools.map((tool) => ({
     declaration: declare(declarationOf(tool)),
     // No write is left halfway.
-    call: (args, { signal }) => threads.run({ tool: tool.tool, args }, signal, tool.readOnly),
+    call: (args, { signal }) => threads.run({ tool: tool.tool, args, needsRoot: tool.group === FILES_GROUP }, signal, tool.readOnly),
   }))
 }
 

@@ -4,6 +4,7 @@ import { workerData } from 'node:worker_threads'
 import { takeJobs } from '../threads.js'
 import { Toolbox, type ToolboxConfig } from '../toolbox.js'
 import type { ToolName } from '../tools.js'
+import { callFileTool } from './files.js'
 import { readerUnder } from './root.js'
 import type { McpOutcome } from './server.js'
 
@@ -16,13 +17,15 @@ export interface Setup {
 export interface Job {
   tool: ToolName
   args: string
+  needsRoot: boolean
 }
 
 const { config, root } = workerData as Setup
 const toolbox = new Toolbox(config)
 const readFile = readerUnder(root)
 
-takeJobs<Job, McpOutcome>(async ({ tool, args }) => {
+takeJobs<Job, McpOutcome>(async ({ tool, args, needsRoot }) => {
+  if (needsRoot && root !== undefined) return callFileTool(root, tool, args)
   const { json, view } = await toolbox.call(tool, args, readFile)
   return { json, view }
 })

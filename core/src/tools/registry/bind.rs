@@ -1,6 +1,6 @@
 //! From the JSON of a call, and what the host hands over beside it, to checked arguments.
 
-use super::{Call, Config, Form, Given, Output, Parameter, Str, Tool, malformed, unsupported};
+use super::{Call, Form, Given, Output, Parameter, Str, Tool, malformed, unsupported};
 use crate::json::{Document, Kind, SyntaxError, Value};
 use crate::limits::MAX_INPUT_BYTES;
 use crate::recover::{Care, recover_with};
@@ -38,14 +38,13 @@ pub(super) fn call(
     tool: &Tool,
     arguments: &str,
     handed: &[(&str, Handed<'_>)],
-    config: &Config,
+    mut call: Call<'_>,
 ) -> Result<Output> {
-    let mut call = Call::new(config);
     call.reads_file = handed.iter().any(|(_, input)| matches!(input, Handed::File(_)));
     with_bound(
         tool,
         arguments,
-        call.reads_file || config.offers_files,
+        call.reads_file || call.config.offers_files,
         |Bound { mut given, files }, repairs| {
             call.meta.notes.extend(repairs);
             if let Some((name, _)) = handed.iter().find(|(name, _)| tool.inputs().all(|input| input != *name))

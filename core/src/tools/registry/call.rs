@@ -3,11 +3,14 @@
 use std::borrow::Borrow;
 
 use super::{Answer, Body, Config, Meta, Output, Writer, utf16_place};
+use crate::files::Root;
 use crate::limits::MAX_RESULT_BYTES;
 use crate::{Error, ErrorCode, Result};
 
 pub(in crate::tools) struct Call<'a> {
     pub config: &'a Config,
+    /// The folder of the file tools.
+    pub root: Option<&'a Root<'a>>,
     pub meta: Meta,
     /// Whether the input came from a file, which has a limit of its own.
     pub reads_file: bool,
@@ -18,7 +21,7 @@ pub(in crate::tools) struct Call<'a> {
 
 impl<'a> Call<'a> {
     pub(super) fn new(config: &'a Config) -> Self {
-        Self { config, meta: Meta::default(), reads_file: false, is_silent: false, is_text_cut: false }
+        Self { config, root: None, meta: Meta::default(), reads_file: false, is_silent: false, is_text_cut: false }
     }
 
     /// Tells the caller something about the result, once.

@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use super::{Config, Tool};
 use crate::Result;
-use crate::tools::GROUPS;
+use crate::tools::{FILES, GROUPS};
 
-/// The text of `docs/tools.md`. Every example in it is run.
+/// The text of `docs/tools.md`. Every example that needs no root is run.
 pub fn manual() -> Result<String> {
     let mut out = String::from(include_str!("manual.md"));
     let (mut library, mut model) = (Config::default(), Config::for_model());
@@ -17,12 +17,18 @@ pub fn manual() -> Result<String> {
     }
     for group in GROUPS {
         _ = writeln!(out, "\n## {}", group.title);
-        group.tools.iter().try_for_each(|tool| describe(tool, &mut out))?;
+        for tool in group.tools {
+            describe(tool, &mut out);
+            let output = tool.call(tool.example, &[], &Config::default())?;
+            _ = writeln!(out, "\n```text\n{}\n```", output.view());
+        }
     }
+    out.push_str("\n## Files\n\nThese are offered only under a root: see [files.md](files.md).\n");
+    FILES.tools.iter().for_each(|tool| describe(tool, &mut out));
     Ok(out)
 }
 
-fn describe(tool: &Tool, out: &mut String) -> Result<()> {
+fn describe(tool: &Tool, out: &mut String) {
     _ = writeln!(out, "\n### `{}`\n", tool.name);
     tool.doc.lines().for_each(|line| _ = writeln!(out, "{}", line.strip_prefix(' ').unwrap_or(line)));
     out.push_str("\n| Argument | Takes | Default | Notes |\n| --- | --- | --- | --- |\n");
@@ -33,7 +39,5 @@ fn describe(tool: &Tool, out: &mut String) -> Result<()> {
         let allowed = parameter.allowed().replace('\\', r"\\").replace('|', r"\|");
         _ = writeln!(out, "| `{}`{file} | {allowed} | {default} | {} |", parameter.name, parameter.about);
     }
-    let output = tool.call(tool.example, &[], &Config::default())?;
-    _ = writeln!(out, "\n```json\n{}\n```\n\n```text\n{}\n```", tool.example, output.view());
-    Ok(())
+    _ = writeln!(out, "\n```json\n{}\n```", tool.example);
 }

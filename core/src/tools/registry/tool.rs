@@ -4,6 +4,7 @@ use std::fmt::{self, Write};
 use std::sync::OnceLock;
 
 use super::{Answer, Call, Config, FileRequest, Given, Handed, Meta, Output, Parameter, bind};
+use crate::files::Root;
 use crate::json::string::write_quoted;
 use crate::{Result, Schema};
 
@@ -171,7 +172,14 @@ impl Tool {
 
     /// Runs the tool on a JSON object of arguments, and on any that are handed over by name beside it.
     pub fn call(&self, arguments: &str, handed: &[(&str, Handed<'_>)], config: &Config) -> Result<Output> {
-        bind::call(self, arguments, handed, config)
+        bind::call(self, arguments, handed, Call::new(config))
+    }
+
+    /// Runs one of the [file tools](crate::tools::FILES).
+    pub fn call_under(&self, root: &Root<'_>, arguments: &str, config: &Config) -> Result<Output> {
+        let mut call = Call::new(config);
+        call.root = Some(root);
+        bind::call(self, arguments, &[], call)
     }
 }
 

@@ -1,0 +1,242 @@
+//! Placing the hunks of a diff by their text. Their numbers only rank places that are equally good.
+
+use std::collections::BTreeMap;
+
+use super::hunks::{self, Hunk, Sign};
+use super::indent::{Likeness, Shift, TOO_SHALLOW};
+use super::lines::{BYTE_ORDER_MARK, ending_at, range_in, with_endings, without_ending, without_mark};
+use super::nearest::miss;
+use super::{Edit, Outcome, Plan, in_order, splice};
+use crate::limits::{MAX_RIVAL_EDITS, check_input_size};
+use crate::recover::Budget;
+use crate::{Effort, Problem, Result, Status};
+
+/// How [`plan_diff`] places hunks.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct DiffOptions {
+    /// For a diff that a program made: a hunk that fits at its stated line goes there, even if it fits elsewhere
+    /// too or has no context.
+    pub trust_line_numbers: bool,
+    /// [`Effort::Exact`] overlooks no white space. Hunks still move.
+    pub effort: Effort,
+}
+
+/// Plans what a unified diff of one file does to `source`.
+pub fn plan_diff(source: &str, patch: &str, options: &DiffOptions) -> Result<Outcome<Plan>> {
+    Ok(place(source, patch, options)?.bound_to(source))
+}
+
+/// The texts that the plans of [`plan_diff`] give, without the cost of a digest.
+pub fn apply_diff(source: &str, patch: &str, options: &DiffOptions) -> Result<Outcome<String>> {
+    Ok(place(source, patch, options)?.map(|edits| splice(source, &edits)))
+}
+
+type Placed = Outcome<Vec<Edit>>;
+
+struct Source<'a> {
+    text: &'a str,
+    lines: Vec<&'a str>,
+}
+
+fn place(text: &str, patch: &str, options: &DiffOptions) -> Result<Placed> {
+    check_input_size(text.len().max(patch.len()))?;
+    let hunks = match hunks::parse(patch) {
+        Ok(hunks) => hunks,
+        Err(problem) => return Ok(Outcome::refused(problem)),
+    };
+    let knows_mark = hunks.iter().any(|hunk| hunk.old.first().is_some_and(|it| it.starts_with(BYTE_ORDER_MARK)));
+    let source = Source { text, lines: with_endings(if knows_mark { text } else { without_mark(text) }) };
+    let (index, budget) = (source.index(&hunks), Budget::new(options.effort, text.len() + patch.len()));
+    let mut places = Vec::with_capacity(hunks.len());
+    for (number, hunk) in (1..).zip(&hunks) {
+        let found = source.places(hunk, &index, options, &budget);
+        if budget.is_spent() {
+            return Ok(Outcome::out_of_effort());
+        } else if found.is_empty() && hunk.old.is_empty() {
+            let message = format!("hunk {number} has no context, and no line number within the source");
+            return Ok(Outcome::refused(Problem::new("not_found", message)));
+        } else if found.is_empty() {
+            let old: Vec<_> = hunk.old.iter().map(|line| without_ending(line)).collect();
+            return Ok(miss(text, &old.join("\n"), &format!("the old text of hunk {number}")));
+        }
+        places.push(found);
+    }
+    Ok(source.choose(&hunks, keep_in_order(&hunks, &places).unwrap_or(places), options))
+}
+
+/// The places that leave room for all other hunks in the order of the diff, unless there is no such order.
+fn keep_in_order(hunks: &[Hunk<'_>], places: &[Vec<usize>]) -> Option<Vec<Vec<usize>>> {
+    let (mut places, mut floor, mut ceiling) = (places.to_vec(), 0, usize::MAX);
+    for (hunk, places) in hunks.iter().zip(&mut places) {
+        places.retain(|&start| start >= floor);
+        floor = places.first()? + hunk.old.len();
+    }
+    for (hunk, places) in hunks.iter().zip(&mut places).rev() {
+        places.retain(|&start| start + hunk.old.len() <= ceiling);
+        ceiling = *places.last()?;
+    }
+    Some(places)
+}
+
+/// A quick hash, which spares most lines of the source a look-up.
+fn sketch(line: &str) -> usize {
+    let mix = |hash: u64, word: u64| (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let (words, rest) = line.as_bytes().as_chunks();
+    let last = match line.as_bytes().last_chunk() {
+        Some(last) => u64::from_le_bytes(*last),
+        None => rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+    };
+    (words.iter().fold(mix(0, last), |hash, word| mix(hash, u64::from_le_bytes(*word))) >> 49) as usize
+}
+
+impl Source<'_> {
+    /// Where each old line of the hunks occurs, whatever the white space around it.
+    fn index<'h>(&self, hunks: &[Hunk<'h>]) -> BTreeMap<&'h str, Vec<usize>> {
+        let wanted = hunks.iter().flat_map(|hunk| &hunk.old).map(|line| line.trim_ascii());
+        let mut index: BTreeMap<_, _> = wanted.map(|line| (line, Vec::new())).collect();
+        let mut may_be_wanted = vec![false; 1 << 15];
+        index.keys().for_each(|line| may_be_wanted[sketch(line)] = true);
+        for (number, line) in self.lines.iter().map(|line| line.trim_ascii()).enumerate() {
+            if may_be_wanted[sketch(line)]
+                && let Some(numbers) = index.get_mut(line)
+            {
+                numbers.push(number);
+            }
+        }
+        index
+    }
+
+    /// The lines at which a hunk fits best, in order.
+    fn places(
+        &self,
+        hunk: &Hunk<'_>,
+        index: &BTreeMap<&str, Vec<usize>>,
+        options: &DiffOptions,
+        budget: &Budget,
+    ) -> Vec<usize> {
+        let worst = if options.effort == Effort::Exact { Likeness::Exact } else { Likeness::Indentation };
+        let fit = |start| Some(self.compare(hunk, start)?.0).filter(|likeness| *likeness <= worst);
+        let occurrences = hunk.old.iter().map(|line| &index[line.trim_ascii()]).enumerate();
+        let rarest = occurrences.min_by_key(|(_, numbers)| numbers.len());
+        let stated = if self.lines.is_empty() { Some(0) } else { hunk.stated };
+        let stated = stated.filter(|&start| (options.trust_line_numbers || rarest.is_none()) && fit(start).is_some());
+        let (None, Some((offset, numbers))) = (stated, rarest) else { return stated.into_iter().collect() };
+        let (mut best, mut places) = (worst, Vec::new());
+        let cost = hunk.lines.iter().map(|line| 1 + line.text.len() / 16).sum();
+        for start in numbers.iter().filter_map(|number| number.checked_sub(offset)) {
+            if !budget.spend(cost) {
+                break;
+            }
+            let Some(likeness) = fit(start).filter(|likeness| *likeness <= best) else { continue };
+            if likeness < best {
+                (best, places) = (likeness, Vec::new());
+            }
+            places.push(start);
+        }
+        places
+    }
+
+    fn compare(&self, hunk: &Hunk<'_>, start: usize) -> Option<(Likeness, Shift)> {
+        let (found, after) = self.lines.get(start..)?.split_at_checked(hunk.old.len())?;
+        let pairs = hunk.old.iter().copied().zip(found.iter().copied());
+        let ends_the_file = hunk.lines.iter().any(|line| line.is_unended);
+        if ends_the_file && !after.is_empty() || pairs.clone().any(|(old, line)| old.trim_ascii() != line.trim_ascii())
+        {
+            return None;
+        }
+        let likeness = |(old, line): (&str, &str)| match Likeness::of_ends(old, line) {
+            // The last line of a diff often lacks its ending, and so says nothing about the source's.
+            Likeness::LineEndings if !ends_the_file && !(old.ends_with('\n') && line.ends_with('\n')) => Likeness::Exact,
+            likeness => likeness,
+        };
+        let ends = pairs.clone().map(likeness).fold(Likeness::Exact, Likeness::max);
+        let added = hunk.lines.iter().filter(|line| line.sign == Sign::Added).map(|line| line.text);
+        let shift = Shift::between(&pairs.collect::<Vec<_>>(), added)?;
+        Some((if shift.is_none() { ends } else { Likeness::Indentation }, shift))
+    }
+
+    fn choose(&self, hunks: &[Hunk<'_>], mut places: Vec<Vec<usize>>, options: &DiffOptions) -> Placed {
+        for (hunk, places) in hunks.iter().zip(&mut places) {
+            places.sort_by_key(|start| start.abs_diff(hunk.stated.unwrap_or(0)));
+            places.truncate(MAX_RIVAL_EDITS);
+        }
+        let mut starts: Vec<_> = places.iter().map(|places| places[0]).collect();
+        let Some(tied) = places.iter().position(|places| places.len() > 1) else {
+            let mut outcome = self.land(hunks, &starts);
+            let is_blind = |hunk: &Hunk<'_>| hunk.old.is_empty() && !self.lines.is_empty();
+            if let Some(blind) = hunks.iter().position(is_blind).filter(|_| !options.trust_line_numbers)
+                && outcome.status == Status::Resolved
+            {
+                let message = format!("hunk {} has no context, so only its line number places it", blind + 1);
+                outcome.status = Status::BestGuess;
+                outcome.errors.push(Problem::new("guess", message).at(self.text, self.offset(starts[blind])));
+            }
+            return outcome;
+        };
+        let lines: Vec<_> = places[tied].iter().map(|start| (start + 1).to_string()).collect();
+        let message = format!("hunk {} fits at lines {}; give it more context", tied + 1, lines.join(", "));
+        let problem = Problem::new("ambiguous", message).at(self.text, self.offset(starts[tied]));
+        let rival = |&start: &usize| {
+            starts[tied] = start;
+            self.land(hunks, &starts).resolved()
+        };
+        Outcome::new(Status::Ambiguous, places[tied].iter().filter_map(rival).collect(), vec![problem])
+    }
+
+    /// The edits of the hunks at these lines.
+    fn land(&self, hunks: &[Hunk<'_>], starts: &[usize]) -> Placed {
+        let (mut outcome, mut edits) = (Outcome::of(Vec::new()), Vec::new());
+        for (number, (hunk, &start)) in (1..).zip(hunks.iter().zip(starts)) {
+            let Some(likeness) = self.write_edits(hunk, start, &mut edits) else {
+                let problem = Problem::new("indentation", format!("in hunk {number}, {TOO_SHALLOW}"));
+                return Outcome::refused(problem.at(self.text, self.offset(start)));
+            };
+            likeness.report(&mut outcome);
+            if let Some(stated) = hunk.stated.filter(|&stated| stated != start) {
+                outcome.report("relocated", format!("hunk {number} is at line {}, not {}", start + 1, stated + 1));
+            }
+        }
+        edits.sort_by_key(|edit| (edit.start, edit.end));
+        let is_repeated = edits.windows(2).any(|pair| pair[0].range() == pair[1].range());
+        match in_order(edits) {
+            Ok(edits) if !is_repeated => Outcome { candidates: vec![edits], ..outcome },
+            _ => Outcome::refused(Problem::new("patch", "two hunks of the diff change the same lines")),
+        }
+    }
+
+    /// One edit for each run of changed lines, so that context keeps its bytes.
+    fn write_edits(&self, hunk: &Hunk<'_>, mut at: usize, edits: &mut Vec<Edit>) -> Option<Likeness> {
+        let (likeness, shift) = self.compare(hunk, at)?;
+        let shows_endings = self.text.is_empty() || hunk.old.iter().any(|line| line.ends_with('\n'));
+        let is_verbatim = hunk.has_own_endings && likeness == Likeness::Exact && shows_endings;
+        let knows_the_end = hunk.lines.iter().any(|line| line.is_unended && line.sign == Sign::Removed);
+        for run in hunk.lines.chunk_by(|one, next| (one.sign == Sign::Context) == (next.sign == Sign::Context)) {
+            let start = self.offset(at);
+            at += run.iter().filter(|line| line.sign != Sign::Added).count();
+            if run[0].sign == Sign::Context {
+                continue;
+            }
+            let (end, ending) = (self.offset(at), ending_at(self.text, start).unwrap_or("\n"));
+            let mut text = String::new();
+            for line in run.iter().filter(|line| line.sign == Sign::Added) {
+                if line.is_unended || is_verbatim && line.text.ends_with('\n') {
+                    shift.write(line.text, &mut text)?;
+                } else {
+                    shift.write(without_ending(line.text), &mut text)?;
+                    text.push_str(ending);
+                }
+            }
+            // A source without a final line ending stays so, unless the diff speaks of that.
+            let is_unended = end == self.text.len() && self.lines.last().is_some_and(|it| !it.ends_with('\n'));
+            if is_unended && !knows_the_end {
+                text = [if start == end { ending } else { "" }, without_ending(&text)].concat();
+            }
+            edits.push(Edit::new(start..end, text));
+        }
+        Some(likeness)
+    }
+
+    fn offset(&self, line: usize) -> usize {
+        self.lines.get(line).map_or(self.text.len(), |line| range_in(self.text, line).start)
+    }
+}
