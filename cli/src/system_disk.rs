@@ -77,7 +77,8 @@ impl Disk for System {
     }
 
     fn process(&self) -> Option<(String, u32)> {
-        let machine = cfg!(target_os = "linux").then(|| fs::read_to_string("/proc/sys/kernel/hostname"))?.ok()?;
+        let machine =
+            cfg!(target_os = "linux").then(|| fs::read_to_string("/proc/sys/kernel/hostname"))?.ok()?;
         Some((machine.trim().into(), std::process::id()))
     }
 

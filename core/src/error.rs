@@ -137,8 +137,6 @@ error_codes! {
     InvalidArgs = "INVALID_ARGS",
     /// An edit would change more of a document than its target.
     UnsafeEdit = "UNSAFE_EDIT",
-    /// A text is not the one that a plan or a digest was made for.
-    StaleDigest = "STALE_DIGEST",
     /// A dialect has no way to write a value.
     Unspellable = "UNSPELLABLE",
     /// Text is not in the format that it must be in.

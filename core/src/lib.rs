@@ -18,9 +18,9 @@ pub mod pattern;
 mod problem;
 mod recover;
 mod schema;
+mod sort;
 #[cfg(feature = "syntax")]
 pub mod syntax;
-mod sort;
 #[cfg(feature = "tools")]
 pub mod tools;
 #[cfg(feature = "typed")]

@@ -13,7 +13,10 @@ pub(super) const COMMAND: Command = Command {
 const SYNTAX: Syntax<'_> = Syntax {
     about: "List the tools. `trueup call TOOL --help` has the flags of one.",
     usage: "tools [--json] [--root DIR]",
-    flags: &[Flag::new("json", "", "Print their declarations, with the schemas of arguments and results"), Flag::new("root", "DIR", "List the file tools too")],
+    flags: &[
+        Flag::new("json", "", "Print their declarations, with the schemas of arguments and results"),
+        Flag::new("root", "DIR", "List the file tools too"),
+    ],
     most_operands: 0,
 };
 

@@ -18,7 +18,8 @@ impl Plan {
         let result = next.apply(&middle)?;
         // Both of these are edits of the text in the middle.
         let sides = [&reversed(source, &self.edits), &next.edits];
-        let mut all: Vec<_> = (0..2).flat_map(|side| sides[side].iter().map(move |edit| (edit, side))).collect();
+        let mut all: Vec<_> =
+            (0..2).flat_map(|side| sides[side].iter().map(move |edit| (edit, side))).collect();
         all.sort_by_key(|(edit, _)| edit.start);
         let (mut all, mut edits) = (all.into_iter().peekable(), Vec::new());
         // How far the middle has been read, and the same place in the source and in the result.
@@ -57,7 +58,8 @@ impl Plan {
     /// [`ErrorCode::EditConflict`] if what it edits has changed, or if its place has become unsure.
     pub fn rebase(&self, old: &str, new: &str) -> Result<Self> {
         self.check(old)?;
-        let changes: Vec<_> = changed_lines(old, new).iter().flat_map(|lines| sure_changes(old, lines)).collect();
+        let changes: Vec<_> =
+            changed_lines(old, new).iter().flat_map(|lines| sure_changes(old, lines)).collect();
         let zones: Vec<_> = (0..changes.len()).map(|index| zone(old, &changes, index)).collect();
         Ok(Self { source: Digest::of(new), edits: moved(&self.edits, &changes, &zones, old)? })
     }

@@ -39,7 +39,8 @@ pub(crate) fn line_changes(before: &[&str], after: &[&str]) -> (Vec<LineChange>,
     let mut diff = Diff::compute(Algorithm::Myers, &input);
     diff.postprocess_lines(&input);
     let placed = |lines: Range<u32>| start + lines.start as usize..start + lines.end as usize;
-    let change = |hunk: imara_diff::Hunk| LineChange { removed: placed(hunk.before), added: placed(hunk.after) };
+    let change =
+        |hunk: imara_diff::Hunk| LineChange { removed: placed(hunk.before), added: placed(hunk.after) };
     (diff.hunks().map(change).collect(), false)
 }
 

@@ -30,7 +30,8 @@ impl Digest {
         if actual == self {
             return Ok(());
         }
-        let message = format!("{what} has the digest {actual}, not {self}; read it again, or give rebase_from");
+        let message =
+            format!("{what} has the digest {actual}, not {self}; read it again, or give rebase_from");
         Err(Error::new(ErrorCode::StaleDigest, message))
     }
 }

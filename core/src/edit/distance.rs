@@ -13,9 +13,16 @@ pub(super) struct Closest {
 }
 
 /// Up to `most` places, if any is within `bound`. They mean nothing once the budget is spent.
-pub(super) fn closest(text: &str, needle: &str, bound: usize, most: usize, budget: &Budget) -> Option<Closest> {
+pub(super) fn closest(
+    text: &str,
+    needle: &str,
+    bound: usize,
+    most: usize,
+    budget: &Budget,
+) -> Option<Closest> {
     let (mut distance, mut ends) = (bound, Vec::<Vec<usize>>::new());
-    let characters = text.char_indices().map(|(offset, character)| (offset + character.len_utf8(), character));
+    let characters =
+        text.char_indices().map(|(offset, character)| (offset + character.len_utf8(), character));
     Pattern::new(needle.chars(), budget)?.scan(characters, bound, false, budget, |end, found| {
         if found < distance {
             (distance, ends) = (found, Vec::new());
@@ -32,11 +39,18 @@ pub(super) fn closest(text: &str, needle: &str, bound: usize, most: usize, budge
     let backwards = Pattern::new(needle.chars().rev(), budget)?;
     let place = |ends: Vec<usize>| {
         let last = |end: usize| text[..end].chars().next_back();
-        let end = ends.into_iter().max_by_key(|&end| neatness(text, end, last(end), needle.chars().next_back()))?;
-        let (before, mut starts) = (text[..end].char_indices().rev().take(backwards.len + distance), Vec::new());
+        let end =
+            ends.into_iter().max_by_key(|&end| neatness(text, end, last(end), needle.chars().next_back()))?;
+        let (before, mut starts) =
+            (text[..end].char_indices().rev().take(backwards.len + distance), Vec::new());
         backwards.scan(before, distance, true, budget, |start, _| starts.push(start));
         let first = |start: usize| text[start..].chars().next();
-        Some(starts.into_iter().max_by_key(|&start| neatness(text, start, first(start), needle.chars().next()))?..end)
+        Some(
+            starts
+                .into_iter()
+                .max_by_key(|&start| neatness(text, start, first(start), needle.chars().next()))?
+                ..end,
+        )
     };
     let places: Vec<_> = ends.into_iter().filter_map(place).collect();
     (!places.is_empty()).then_some(Closest { distance, places })
@@ -102,7 +116,8 @@ impl Pattern {
         let count = self.len.div_ceil(64);
         let height = |index: usize| (self.len - index * 64).min(64);
         let fresh = |index: usize, above: usize| Block { up: !0, down: 0, distance: above + height(index) };
-        let mut blocks: Vec<_> = (0..count.min(bound / 64 + 1)).map(|index| fresh(index, index * 64)).collect();
+        let mut blocks: Vec<_> =
+            (0..count.min(bound / 64 + 1)).map(|index| fresh(index, index * 64)).collect();
         for (offset, character) in text {
             let (row, last) = (&self.rows[self.row(character)..], blocks[blocks.len() - 1].distance);
             if last <= bound && blocks.len() < count {

@@ -64,8 +64,10 @@ pub(super) fn parse(patch: &str) -> Result<Vec<Hunk<'_>>, Problem> {
         }
         is_fenced ^= line.starts_with("```");
         // Without a header, a hunk is known by standing first, or straight after the file's name or a fence.
-        let follows_opening = at == 0 || ["+++ ", "*** ", "```"].iter().any(|it| lines[at - 1].starts_with(it));
-        let is_sign = line.starts_with([' ', '-', '+']) && !line.starts_with("--- ") && !line.starts_with("+++ ");
+        let follows_opening =
+            at == 0 || ["+++ ", "*** ", "```"].iter().any(|it| lines[at - 1].starts_with(it));
+        let is_sign =
+            line.starts_with([' ', '-', '+']) && !line.starts_with("--- ") && !line.starts_with("+++ ");
         let is_bare = follows_opening && is_sign && (is_fenced || hunks.is_empty());
         let header = line.starts_with("@@").then_some(line);
         if header.is_none() && !is_bare {
@@ -117,7 +119,8 @@ fn body<'a, 'b>(lines: &'b [&'a str], numbers: Option<[usize; 3]>, is_fenced: bo
         let sign = line.as_bytes()[0];
         old += usize::from(!matches!(sign, b'+' | b'\\'));
         new += usize::from(!matches!(sign, b'-' | b'\\'));
-        follows_gap = !matches!(sign, b' ' | b'-' | b'+' | b'\\') && (follows_gap || without_ending(line).is_empty());
+        follows_gap =
+            !matches!(sign, b' ' | b'-' | b'+' | b'\\') && (follows_gap || without_ending(line).is_empty());
         if !follows_gap {
             len = index + 1;
         }
@@ -146,6 +149,12 @@ fn hunk<'a>(header: Option<&str>, body: &[&'a str]) -> Option<Hunk<'a>> {
     }
     let old: Vec<_> = lines.iter().filter(|line| line.sign != Sign::Added).map(|line| line.text).collect();
     // A side without lines is numbered by the line before it.
-    let stated = header.and_then(numbers).map(|[first, ..]| first.saturating_sub(usize::from(!old.is_empty())));
-    lines.iter().any(|line| line.sign != Sign::Context).then_some(Hunk { lines, old, stated, has_own_endings })
+    let stated =
+        header.and_then(numbers).map(|[first, ..]| first.saturating_sub(usize::from(!old.is_empty())));
+    lines.iter().any(|line| line.sign != Sign::Context).then_some(Hunk {
+        lines,
+        old,
+        stated,
+        has_own_endings,
+    })
 }

@@ -27,7 +27,9 @@ impl Likeness {
         match self {
             Self::Exact => {}
             Self::LineEndings => outcome.report("line_endings", "the source's line endings were used"),
-            Self::TrailingSpace => outcome.report("trailing_space", "white space at the ends of lines differs"),
+            Self::TrailingSpace => {
+                outcome.report("trailing_space", "white space at the ends of lines differs")
+            }
             Self::Indentation => outcome.report("indentation", "the new text was indented to fit the source"),
         }
     }
@@ -66,7 +68,8 @@ impl Shift {
     /// `new` are the lines that it is for, which may be the only ones to show tabs or spaces.
     pub fn between<'a>(pairs: &[(&str, &str)], new: impl Iterator<Item = &'a str>) -> Option<Self> {
         let filled = pairs.iter().filter(|(written, _)| !written.trim_ascii().is_empty());
-        let pairs: Vec<_> = filled.map(|(written, found)| (indentation(written), indentation(found))).collect();
+        let pairs: Vec<_> =
+            filled.map(|(written, found)| (indentation(written), indentation(found))).collect();
         if pairs.iter().all(|(written, found)| written == found) {
             return Some(Self::default());
         }

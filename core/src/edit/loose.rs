@@ -22,7 +22,8 @@ impl<'a> Stripped<'a> {
         if lines.last().is_none_or(|last| last.ends_with('\n')) {
             lines.push(&original[original.len()..]);
         }
-        let (mut text, mut starts) = (String::with_capacity(original.len() + 1), Vec::with_capacity(lines.len()));
+        let (mut text, mut starts) =
+            (String::with_capacity(original.len() + 1), Vec::with_capacity(lines.len()));
         for line in &lines {
             starts.push(text.len());
             text.extend([line.trim_ascii(), "\n"]);
@@ -106,7 +107,9 @@ pub(super) fn fit(
         (has_space || is_guess).then(|| start - if has_space { indentation(head).len() } else { 0 })?
     };
     let (end, space) = match end_column {
-        0 if tail.is_empty() || !tail.trim_ascii().is_empty() => (range_in(original, last_line).start, "".into()),
+        0 if tail.is_empty() || !tail.trim_ascii().is_empty() => {
+            (range_in(original, last_line).start, "".into())
+        }
         0 => (range_in(original, last_line).start, shift.indent(tail)?),
         _ => (text_of(last_line).start + end_column, tail[tail.trim_ascii_end().len()..].into()),
     };
@@ -120,7 +123,13 @@ pub(super) fn fit(
     };
     let lacks_ending = last_line.is_empty() && !original.ends_with('\n');
     let is_whole = is_guess || !(splits_word(original, start) || splits_word(original, end));
-    (is_whole && start <= end).then_some(Fit { range: start..end, likeness, shift, starts_inside, lacks_ending })
+    (is_whole && start <= end).then_some(Fit {
+        range: start..end,
+        likeness,
+        shift,
+        starts_inside,
+        lacks_ending,
+    })
 }
 
 impl Fit {

@@ -17,7 +17,10 @@ const QUOTED_BYTES: usize = 160;
 pub(super) fn miss<T>(source: &str, wanted: &str, what: &str) -> Outcome<T> {
     let (stripped, wanted) = (Stripped::new(source), Stripped::new(without_ending(wanted)));
     let Some(first) = by_lines(&stripped, &wanted).or_else(|| by_characters(&stripped, &wanted)) else {
-        return Outcome::refused(Problem::new("not_found", format!("{what} is not in the source, nor anything like it")));
+        return Outcome::refused(Problem::new(
+            "not_found",
+            format!("{what} is not in the source, nor anything like it"),
+        ));
     };
     let lines = &stripped.lines[first..stripped.lines.len().min(first + wanted.lines.len())];
     let (start, end) = (range_in(source, lines[0]).start, range_in(source, lines[lines.len() - 1]).end);

@@ -61,7 +61,10 @@ impl<T> Outcome<T> {
     }
 
     pub(crate) fn out_of_effort() -> Self {
-        Self::refused(Problem::new("effort", "the search ran out of effort; a higher effort may find the place"))
+        Self::refused(Problem::new(
+            "effort",
+            "the search ran out of effort; a higher effort may find the place",
+        ))
     }
 
     pub(crate) fn new(status: Status, candidates: Vec<T>, errors: Vec<Problem>) -> Self {
@@ -77,7 +80,13 @@ impl<T> Outcome<T> {
 
     pub(crate) fn map<U>(self, convert: impl FnMut(T) -> U) -> Outcome<U> {
         let Self { status, candidates, repairs, errors, nearest } = self;
-        Outcome { status, candidates: candidates.into_iter().map(convert).collect(), repairs, errors, nearest }
+        Outcome {
+            status,
+            candidates: candidates.into_iter().map(convert).collect(),
+            repairs,
+            errors,
+            nearest,
+        }
     }
 }
 

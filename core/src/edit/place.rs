@@ -44,7 +44,8 @@ fn place(text: &str, patch: &str, options: &DiffOptions) -> Result<Placed> {
         Ok(hunks) => hunks,
         Err(problem) => return Ok(Outcome::refused(problem)),
     };
-    let knows_mark = hunks.iter().any(|hunk| hunk.old.first().is_some_and(|it| it.starts_with(BYTE_ORDER_MARK)));
+    let knows_mark =
+        hunks.iter().any(|hunk| hunk.old.first().is_some_and(|it| it.starts_with(BYTE_ORDER_MARK)));
     let source = Source { text, lines: with_endings(if knows_mark { text } else { without_mark(text) }) };
     let (index, budget) = (source.index(&hunks), Budget::new(options.effort, text.len() + patch.len()));
     let mut places = Vec::with_capacity(hunks.len());
@@ -119,7 +120,8 @@ impl Source<'_> {
         let occurrences = hunk.old.iter().map(|line| &index[line.trim_ascii()]).enumerate();
         let rarest = occurrences.min_by_key(|(_, numbers)| numbers.len());
         let stated = if self.lines.is_empty() { Some(0) } else { hunk.stated };
-        let stated = stated.filter(|&start| (options.trust_line_numbers || rarest.is_none()) && fit(start).is_some());
+        let stated =
+            stated.filter(|&start| (options.trust_line_numbers || rarest.is_none()) && fit(start).is_some());
         let (None, Some((offset, numbers))) = (stated, rarest) else { return stated.into_iter().collect() };
         let (mut best, mut places) = (worst, Vec::new());
         let cost = hunk.lines.iter().map(|line| 1 + line.text.len() / 16).sum();
@@ -140,13 +142,16 @@ impl Source<'_> {
         let (found, after) = self.lines.get(start..)?.split_at_checked(hunk.old.len())?;
         let pairs = hunk.old.iter().copied().zip(found.iter().copied());
         let ends_the_file = hunk.lines.iter().any(|line| line.is_unended);
-        if ends_the_file && !after.is_empty() || pairs.clone().any(|(old, line)| old.trim_ascii() != line.trim_ascii())
+        if ends_the_file && !after.is_empty()
+            || pairs.clone().any(|(old, line)| old.trim_ascii() != line.trim_ascii())
         {
             return None;
         }
         let likeness = |(old, line): (&str, &str)| match Likeness::of_ends(old, line) {
             // The last line of a diff often lacks its ending, and so says nothing about the source's.
-            Likeness::LineEndings if !ends_the_file && !(old.ends_with('\n') && line.ends_with('\n')) => Likeness::Exact,
+            Likeness::LineEndings if !(ends_the_file || old.ends_with('\n') && line.ends_with('\n')) => {
+                Likeness::Exact
+            }
             likeness => likeness,
         };
         let ends = pairs.clone().map(likeness).fold(Likeness::Exact, Likeness::max);
@@ -193,7 +198,10 @@ impl Source<'_> {
             };
             likeness.report(&mut outcome);
             if let Some(stated) = hunk.stated.filter(|&stated| stated != start) {
-                outcome.report("relocated", format!("hunk {number} is at line {}, not {}", start + 1, stated + 1));
+                outcome.report(
+                    "relocated",
+                    format!("hunk {number} is at line {}, not {}", start + 1, stated + 1),
+                );
             }
         }
         edits.sort_by_key(|edit| (edit.start, edit.end));
@@ -207,10 +215,14 @@ impl Source<'_> {
     /// One edit for each run of changed lines, so that context keeps its bytes.
     fn write_edits(&self, hunk: &Hunk<'_>, mut at: usize, edits: &mut Vec<Edit>) -> Option<Likeness> {
         let (likeness, shift) = self.compare(hunk, at)?;
-        let shows_endings = self.text.is_empty() || hunk.old.iter().any(|line| line.ends_with('\n'));
+        let shows_endings = self.text.is_empty()
+            || hunk.old.iter().any(|line| line.ends_with('\n'))
+            || hunk.lines.iter().any(|line| line.is_unended);
         let is_verbatim = hunk.has_own_endings && likeness == Likeness::Exact && shows_endings;
         let knows_the_end = hunk.lines.iter().any(|line| line.is_unended && line.sign == Sign::Removed);
-        for run in hunk.lines.chunk_by(|one, next| (one.sign == Sign::Context) == (next.sign == Sign::Context)) {
+        for run in
+            hunk.lines.chunk_by(|one, next| (one.sign == Sign::Context) == (next.sign == Sign::Context))
+        {
             let start = self.offset(at);
             at += run.iter().filter(|line| line.sign != Sign::Added).count();
             if run[0].sign == Sign::Context {
@@ -227,7 +239,8 @@ impl Source<'_> {
                 }
             }
             // A source without a final line ending stays so, unless the diff speaks of that.
-            let is_unended = end == self.text.len() && self.lines.last().is_some_and(|it| !it.ends_with('\n'));
+            let is_unended =
+                end == self.text.len() && self.lines.last().is_some_and(|it| !it.ends_with('\n'));
             if is_unended && !knows_the_end {
                 text = [if start == end { ending } else { "" }, without_ending(&text)].concat();
             }

@@ -105,7 +105,10 @@ impl Plan {
     /// The edited text, and the way back.
     pub fn apply_reversibly(&self, source: &str) -> Result<Applied> {
         let text = self.apply(source)?;
-        Ok(Applied { inverse: Self { source: Digest::of(&text), edits: reversed(source, &self.edits) }, text })
+        Ok(Applied {
+            inverse: Self { source: Digest::of(&text), edits: reversed(source, &self.edits) },
+            text,
+        })
     }
 
     /// The plan that restores `source` from the edited text.

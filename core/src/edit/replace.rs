@@ -6,7 +6,7 @@ use memchr::memmem::Finder;
 
 use super::distance::closest;
 use super::indent::{Likeness, TOO_SHALLOW};
-use super::lines::{ended_with, ending_at};
+use super::lines::{ended_with, ending_at, without_mark};
 use super::loose::{Fit, Stripped, fit};
 use super::nearest::miss;
 use super::{Edit, Outcome, Plan};
@@ -43,7 +43,8 @@ pub fn plan_replacement(
     let outcome = exactly(source, needle, replacement, options.effort)
         .or_else(|| loosely(source, needle, replacement, options))
         .unwrap_or_else(|| miss(source, needle, "the needle"));
-    let effective = |edit: Edit| if source[edit.range()] == edit.replacement { Vec::new() } else { vec![edit] };
+    let effective =
+        |edit: Edit| if source[edit.range()] == edit.replacement { Vec::new() } else { vec![edit] };
     Ok(outcome.map(effective).bound_to(source))
 }
 
@@ -77,7 +78,7 @@ fn exactly(source: &str, needle: &str, replacement: &str, effort: Effort) -> Opt
 }
 
 fn loosely(source: &str, needle: &str, replacement: &str, options: &ReplaceOptions) -> Option<Outcome<Edit>> {
-    if options.effort == Effort::Exact || needle.trim_ascii().is_empty() {
+    if options.effort == Effort::Exact || without_mark(needle).trim_ascii().is_empty() {
         return None;
     }
     let budget = Budget::new(options.effort, source.len() + needle.len() + replacement.len());
@@ -140,7 +141,9 @@ fn guess(
 fn choose_fit(source: &str, fits: &[Fit], replacement: &str) -> Option<Outcome<Edit>> {
     match fits.iter().map(|fit| fit.edit(source, replacement)).collect() {
         Some(edits) => choose(source, edits),
-        None => Some(Outcome::refused(Problem::new("indentation", TOO_SHALLOW).at(source, fits[0].range.start))),
+        None => {
+            Some(Outcome::refused(Problem::new("indentation", TOO_SHALLOW).at(source, fits[0].range.start)))
+        }
     }
 }
 
@@ -151,7 +154,8 @@ fn choose(source: &str, edits: Vec<Edit>) -> Option<Outcome<Edit>> {
     }
     let lines: Vec<_> = edits.iter().map(|edit| Position::of(source, edit.start).line.to_string()).collect();
     let more = if edits.len() == MAX_RIVAL_EDITS { " and perhaps more" } else { "" };
-    let message = format!("the needle fits at lines {}{more}; add text that only one place has", lines.join(", "));
+    let message =
+        format!("the needle fits at lines {}{more}; add text that only one place has", lines.join(", "));
     let problem = Problem::new("ambiguous", message).at(source, edits[0].start);
     Some(Outcome::new(Status::Ambiguous, edits, vec![problem]))
 }

@@ -83,7 +83,9 @@ impl Root<'_> {
             self.settle(&mut entry)?;
             let path = self.load(&entry)?.map(|(header, _)| header.path);
             let (kind, reason) = match (entry.state, &path) {
-                (ABORTED, _) => (Verdict::NotApplied, "the write stopped early, and the file kept its old text"),
+                (ABORTED, _) => {
+                    (Verdict::NotApplied, "the write stopped early, and the file kept its old text")
+                }
                 (COMMITTED, Some(_)) => (Verdict::Finalized, "the file got the new text"),
                 _ => (Verdict::Corrupt, "the entry is damaged, or of another format version"),
             };
@@ -96,22 +98,33 @@ impl Root<'_> {
     pub(super) fn committed(&self, id: &str) -> Result<(Header, String)> {
         let mut entry = self.entries()?.into_iter().find(|entry| entry.id == id);
         entry.iter_mut().try_for_each(|entry| self.settle(entry))?;
-        let loaded = entry.filter(|entry| entry.state == COMMITTED).map(|entry| self.load(&entry)).transpose()?;
-        let message = format!("the journal has no finished transaction {id:?}; recover_files lists those it has");
+        let loaded =
+            entry.filter(|entry| entry.state == COMMITTED).map(|entry| self.load(&entry)).transpose()?;
+        let message =
+            format!("the journal has no finished transaction {id:?}; recover_files lists those it has");
         loaded.flatten().ok_or_else(|| Error::new(ErrorCode::InvalidArgs, message))
     }
 
     /// Takes a file from `old` to `new`, where nothing stands for no file. An error means that it is unchanged.
-    pub(super) fn transact(&self, lock: &Lock<'_>, path: &str, old: Option<&str>, new: Option<&str>) -> Result<Commit> {
+    pub(super) fn transact(
+        &self,
+        lock: &Lock<'_>,
+        path: &str,
+        old: Option<&str>,
+        new: Option<&str>,
+    ) -> Result<Commit> {
         let (before, after) = (old.map(Digest::of), new.map(Digest::of));
         let header = serde_json::to_string(&Header { version: VERSION, path: path.into(), before, after });
         let header = header.map_err(|fault| Error::new(ErrorCode::Io, fault.to_string()))?;
         let record = format!("{header}\n{}", old.unwrap_or_default());
         let number = self.make_room(record.len() as u64)?;
-        let mut entry = Entry { id: format!("{number:010}-{}", &Digest::of(header).to_hex()[..8]), state: DRAFT };
+        let mut entry =
+            Entry { id: format!("{number:010}-{}", &Digest::of(header).to_hex()[..8]), state: DRAFT };
         let (target, temporary) = (self.at(path), self.at(&entry.temporary(path)));
         let mut steps = || {
-            self.disk.create(&self.at(&entry.path()), &record, Access::Private).map_err(failure("write", JOURNAL))?;
+            self.disk
+                .create(&self.at(&entry.path()), &record, Access::Private)
+                .map_err(failure("write", JOURNAL))?;
             if let Some(new) = new {
                 self.make_folders(path, Access::Usual)?;
                 let access = if old.is_some() { Access::Like(&target) } else { Access::Usual };
@@ -124,7 +137,8 @@ impl Root<'_> {
                 return Err(Error::new(ErrorCode::StaleDigest, format!("{path:?} changed during the write")));
             }
             lock.check()?;
-            let done = if new.is_some() { self.disk.rename(&temporary, &target) } else { self.disk.remove(&target) };
+            let done =
+                if new.is_some() { self.disk.rename(&temporary, &target) } else { self.disk.remove(&target) };
             done.map_err(failure("write", path))
         };
         if let Err(error) = steps() {
@@ -146,15 +160,19 @@ impl Root<'_> {
         let read = |bytes: Vec<u8>| {
             let (header, old) = str::from_utf8(&bytes).ok()?.split_once('\n')?;
             let header: Header = serde_json::from_str(header).ok()?;
-            let is_whole = header.version == VERSION && header.before.is_none_or(|digest| digest == Digest::of(old));
-            (is_whole && plain(&header.path).is_ok_and(|path| path == header.path)).then(|| (header, old.into()))
+            let is_whole =
+                header.version == VERSION && header.before.is_none_or(|digest| digest == Digest::of(old));
+            (is_whole && plain(&header.path).is_ok_and(|path| path == header.path))
+                .then(|| (header, old.into()))
         };
         Ok(self.bytes(&entry.path(), 2 * MAX_FILE_BYTES)?.and_then(read))
     }
 
     fn advance(&self, entry: &mut Entry, state: &'static str) -> Result<()> {
         let next = Entry { id: entry.id.clone(), state };
-        self.disk.rename(&self.at(&entry.path()), &self.at(&next.path())).map_err(failure("write", JOURNAL))?;
+        self.disk
+            .rename(&self.at(&entry.path()), &self.at(&next.path()))
+            .map_err(failure("write", JOURNAL))?;
         *entry = next;
         Ok(())
     }

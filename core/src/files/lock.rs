@@ -23,7 +23,8 @@ pub(super) struct Lock<'a> {
 
 impl<'a> Lock<'a> {
     pub fn take(root: &'a Root<'a>) -> Result<Self> {
-        let process = root.disk.process().map(|(machine, id)| (Digest::of(machine).to_hex()[..12].to_owned(), id));
+        let process =
+            root.disk.process().map(|(machine, id)| (Digest::of(machine).to_hex()[..12].to_owned(), id));
         let (machine, id) = process.as_ref().map_or(("", 0), |(machine, id)| (machine, *id));
         let mut waited = 0;
         while waited < PATIENCE_MS {
@@ -35,7 +36,11 @@ impl<'a> Lock<'a> {
                 created => {
                     let lock = Self { root, path };
                     created.map_err(failure("write", &lock.path))?;
-                    if !root.journal_names()?.iter().any(|other| *other != name && lock.yields_to(other, machine)) {
+                    if !root
+                        .journal_names()?
+                        .iter()
+                        .any(|other| *other != name && lock.yields_to(other, machine))
+                    {
                         return Ok(lock);
                     }
                 }

@@ -65,9 +65,12 @@ impl<'a> Root<'a> {
         let Some(bytes) = self.bytes(path, MAX_FILE_BYTES + 1)? else { return Ok(None) };
         if bytes.len() > MAX_FILE_BYTES {
             let message = format!("{path:?} is longer than the limit of {MAX_FILE_BYTES} bytes");
-            return Err(Error::new(ErrorCode::InputTooLarge, message).with_number("limitBytes", MAX_FILE_BYTES));
+            return Err(
+                Error::new(ErrorCode::InputTooLarge, message).with_number("limitBytes", MAX_FILE_BYTES)
+            );
         }
-        let not_text = |fault| Error::new(ErrorCode::MalformedText, format!("{path:?} is not UTF-8 text: {fault}"));
+        let not_text =
+            |fault| Error::new(ErrorCode::MalformedText, format!("{path:?} is not UTF-8 text: {fault}"));
         String::from_utf8(bytes).map(Some).map_err(not_text)
     }
 
@@ -117,7 +120,10 @@ pub(super) fn plain(path: &str) -> Result<String> {
         "has a backslash, a colon or a control character"
     } else if bare.clone().any(|part| part.is_empty()) {
         "has `..`"
-    } else if bare.clone().any(|part| part == JOURNAL || part.starts_with(".trueup-") && part.ends_with(".tmp")) {
+    } else if bare
+        .clone()
+        .any(|part| part == JOURNAL || part.starts_with(".trueup-") && part.ends_with(".tmp"))
+    {
         "belongs to the journal"
     } else {
         return Ok(parts.join("/"));

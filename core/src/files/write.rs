@@ -111,18 +111,25 @@ impl Root<'_> {
         let current = old.as_deref().unwrap_or_default();
         let stale = |fault: &str| Err(Error::new(ErrorCode::StaleDigest, format!("{path:?} {fault}")));
         let base = match (change.expected, &change.content) {
-            (Some(_), _) if old.is_none() => return stale("does not exist; to make it, give no expected_digest"),
-            (None, Content::Text(_)) if old.is_some() => return stale("exists; read it, and give expected_digest"),
+            (Some(_), _) if old.is_none() => {
+                return stale("does not exist; to make it, give no expected_digest");
+            }
+            (None, Content::Text(_)) if old.is_some() => {
+                return stale("exists; read it, and give expected_digest");
+            }
             (None, _) => current,
             (Some(expected), _) => {
-                let base = change.earlier.filter(|earlier| Digest::of(earlier) == expected).unwrap_or(current);
+                let base =
+                    change.earlier.filter(|earlier| Digest::of(earlier) == expected).unwrap_or(current);
                 expected.expect(Digest::of(base), &format!("{path:?}"))?;
                 base
             }
         };
         let (plan, earlier) = match &change.content {
             Content::Plan(plan) => (plan.clone(), change.earlier),
-            Content::Text(text) => (Plan::new(base, changed_lines(base, &in_style_of(base, text)))?, Some(base)),
+            Content::Text(text) => {
+                (Plan::new(base, changed_lines(base, &in_style_of(base, text)))?, Some(base))
+            }
         };
         let language = Language::of_path(&path).filter(|_| change.checks_syntax);
         let new = apply_edit(current, &plan, earlier, language, change.effort)?.map(|applied| applied.text);

@@ -27,7 +27,8 @@ pub fn apply_edit(
     let mut outcome = match language {
         None => Outcome::of(applied),
         Some(language) => check_edits(source, plan.edits(), language, effort)?.map(|text| {
-            let inverse = if text == applied.text { applied.inverse.clone() } else { Plan::diff(&text, source) };
+            let inverse =
+                if text == applied.text { applied.inverse.clone() } else { Plan::diff(&text, source) };
             Applied { text, inverse }
         }),
     };
@@ -53,7 +54,8 @@ fn check_edits(source: &str, edits: &[Edit], language: Language, effort: Effort)
     let problem = |issue: &&Issue| Problem::new("syntax", &issue.message).at(&text, issue.range.start);
     let mut errors: Vec<_> = brought.iter().take(MAX_PROBLEMS).map(problem).collect();
     // Each attempt parses the whole text again.
-    let most = ([0u64, 8 << 20, 64 << 20, 512 << 20, 4 << 30][effort as usize] / (text.len() as u64 + 256)) as usize;
+    let most =
+        ([0u64, 8 << 20, 64 << 20, 512 << 20, 4 << 30][effort as usize] / (text.len() as u64 + 256)) as usize;
     let attempts: Vec<_> = attempts(&text, &known.regions, &brought).take(most + 1).collect();
     if attempts.len() > most {
         errors.push(Problem::new("effort", "no repair was tried; a higher effort may find one"));
@@ -66,9 +68,14 @@ fn check_edits(source: &str, edits: &[Edit], language: Language, effort: Effort)
             Some(past) => attempt.end + past,
             None => offset.min(attempt.start),
         };
-        let is_sound = |found: Inspection| found.issues.len() <= known.count && known.brought(&found, unmoved).is_empty();
+        let is_sound = |found: Inspection| {
+            found.issues.len() <= known.count && known.brought(&found, unmoved).is_empty()
+        };
         // To undo the edit is not to repair it.
-        if mended != source && repairs.iter().all(|it| it.1 != mended) && inspect(&mended, language).is_ok_and(is_sound) {
+        if mended != source
+            && repairs.iter().all(|it| it.1 != mended)
+            && inspect(&mended, language).is_ok_and(is_sound)
+        {
             repairs.push((attempt, mended));
         }
         if repairs.len() == MAX_RIVAL_EDITS {
@@ -78,7 +85,8 @@ fn check_edits(source: &str, edits: &[Edit], language: Language, effort: Effort)
     if let [(Edit { start, end, replacement }, _)] = &repairs[..] {
         let Position { line, column, .. } = Position::of(&text, *start);
         let (new, old) = (replacement.trim(), &text[*start..*end]);
-        let change = if old.is_empty() { format!("`{new}` was added") } else { format!("`{old}` became `{new}`") };
+        let change =
+            if old.is_empty() { format!("`{new}` was added") } else { format!("`{old}` became `{new}`") };
         let mut outcome = Outcome::of(repairs.remove(0).1);
         outcome.report("punctuation", format!("{change} at line {line}, column {column}"));
         return Ok(outcome);
@@ -105,9 +113,11 @@ impl Known {
             Some(last) => regions[last].end + (offset - edits[last].end),
             None => offset,
         };
-        let horizon = before.issues.last().filter(|_| before.is_partial).map(|issue| moved(issue.range.start));
+        let horizon =
+            before.issues.last().filter(|_| before.is_partial).map(|issue| moved(issue.range.start));
         let count = before.issues.len();
-        let issues = before.issues.into_iter().map(|issue| (moved(issue.range.start), issue.message)).collect();
+        let issues =
+            before.issues.into_iter().map(|issue| (moved(issue.range.start), issue.message)).collect();
         Self { regions, issues, count, horizon }
     }
 
@@ -128,15 +138,22 @@ impl Known {
 
 /// Every repair within the regions: a tag renamed, or a mark added after a token. All places are tried, not just
 /// the one that the parser names, since `f(a, b` may be `f(a), b`.
-fn attempts<'a>(text: &'a str, regions: &'a [Range<usize>], issues: &'a [&Issue]) -> impl Iterator<Item = Edit> {
+fn attempts<'a>(
+    text: &'a str,
+    regions: &'a [Range<usize>],
+    issues: &'a [&Issue],
+) -> impl Iterator<Item = Edit> {
     let tags = issues.iter().filter_map(|issue| Some((issue.range.clone(), issue.opening_tag.clone()?)));
     let renames = tags.flat_map(|(closing, opening)| {
         [Edit::new(closing.clone(), &text[opening.clone()]), Edit::new(opening, &text[closing])]
     });
-    let is_inside = |edit: &Edit| regions.iter().any(|region| region.start <= edit.start && edit.end <= region.end);
+    let is_inside =
+        |edit: &Edit| regions.iter().any(|region| region.start <= edit.start && edit.end <= region.end);
     let last = line_end(text, issues[issues.len() - 1].range.end);
     let places = regions.iter().flat_map(move |region| region.start..=region.end.min(last)).filter(|&at| {
-        text.is_char_boundary(at) && !splits_word(text, at) && text[..at].ends_with(|it: char| !it.is_whitespace())
+        text.is_char_boundary(at)
+            && !splits_word(text, at)
+            && text[..at].ends_with(|it: char| !it.is_whitespace())
     });
     let marks = places.flat_map(|at| {
         let marks = [";", ":", ",", ")", "]"].map(String::from).into_iter().chain(brace(text, at));
@@ -154,5 +171,9 @@ fn brace(text: &str, at: usize) -> Option<String> {
     }
     let mut above = text[..start].lines().rev().filter(|it| !it.trim().is_empty()).map(indentation);
     let outer = || above.find(|it| it.len() < indentation(line).len()).unwrap_or_default();
-    text[at..end].trim().is_empty().then(outer).map(|outer| [ending_at(text, at).unwrap_or("\n"), outer, "}"].concat())
+    text[at..end]
+        .trim()
+        .is_empty()
+        .then(outer)
+        .map(|outer| [ending_at(text, at).unwrap_or("\n"), outer, "}"].concat())
 }

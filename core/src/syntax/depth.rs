@@ -66,5 +66,8 @@ impl Gauge {
 }
 
 pub(super) fn too_deep() -> Error {
-    Error::new(ErrorCode::NestingTooDeep, format!("the code nests deeper than the limit of {MAX_CODE_DEPTH} levels"))
+    Error::new(
+        ErrorCode::NestingTooDeep,
+        format!("the code nests deeper than the limit of {MAX_CODE_DEPTH} levels"),
+    )
 }

@@ -45,7 +45,11 @@ fn outline(statement: &Statement<'_>, out: &mut Vec<Symbol>) {
         Statement::ExportDeclaration(export) => declare(&export.declaration, out),
         Statement::ExportDefaultDeclaration(export) => match &export.declaration {
             Exported::FunctionDeclaration(it) => {
-                out.push(symbol(it.id.as_ref().map_or("default", |id| id.name.as_str()), "function", it.span));
+                out.push(symbol(
+                    it.id.as_ref().map_or("default", |id| id.name.as_str()),
+                    "function",
+                    it.span,
+                ));
             }
             Exported::ClassDeclaration(class) => declare_class(class, out),
             _ => {}
@@ -58,8 +62,14 @@ fn declare(declaration: &Declaration<'_>, out: &mut Vec<Symbol>) {
     let (kind, span) = match declaration {
         Declaration::VariableDeclaration(variables) => {
             for it in &variables.declarations {
-                let kind = if it.init.as_ref().is_some_and(|init| init.is_function()) { "function" } else { "variable" };
-                out.extend(it.id.get_binding_identifiers().iter().map(|id| symbol(id.name.as_str(), kind, it.span)));
+                let kind = if it.init.as_ref().is_some_and(|init| init.is_function()) {
+                    "function"
+                } else {
+                    "variable"
+                };
+                out.extend(
+                    it.id.get_binding_identifiers().iter().map(|id| symbol(id.name.as_str(), kind, it.span)),
+                );
             }
             return;
         }
@@ -93,7 +103,8 @@ fn check_depth(code: &[u8]) -> Result<()> {
     let mut type_arguments = 0;
     while let Some(&byte) = code.get(at) {
         let (rest, follows_word) = (&code[at..], at > 0 && is_word(&code[at - 1]));
-        let past = |end: &[u8]| memchr::memmem::find(&rest[2..], end).map_or(rest.len(), |it| it + 2 + end.len());
+        let past =
+            |end: &[u8]| memchr::memmem::find(&rest[2..], end).map_or(rest.len(), |it| it + 2 + end.len());
         let (token, len) = match rest {
             _ if byte.is_ascii_whitespace() => (None, 1),
             [b'/', b'/', ..] => (None, past(b"\n")),
@@ -159,8 +170,8 @@ fn check_depth(code: &[u8]) -> Result<()> {
 fn word_token(word: &[u8]) -> Token {
     match word {
         b"else" | b"extends" => Token::Nesting,
-        b"if" | b"for" | b"while" | b"with" | b"do" | b"new" | b"typeof" | b"void" | b"delete" | b"await" | b"yield"
-        | b"keyof" | b"readonly" | b"async" | b"return" | b"class" | b"case" => Token::Keyword,
+        b"if" | b"for" | b"while" | b"with" | b"do" | b"new" | b"typeof" | b"void" | b"delete" | b"await"
+        | b"yield" | b"keyof" | b"readonly" | b"async" | b"return" | b"class" | b"case" => Token::Keyword,
         b"in" | b"instanceof" | b"as" | b"satisfies" => Token::Flat,
         _ => Token::Operand,
     }

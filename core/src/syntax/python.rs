@@ -16,7 +16,8 @@ pub(super) fn inspect(code: &str) -> Result<Inspection> {
     if parsed.errors().iter().any(|fault| matches!(fault.error, ParseErrorType::RecursionLimitExceeded)) {
         return Err(too_deep());
     }
-    let issues = parsed.errors().iter().map(|fault| Issue::new(&fault.error, fault.location.into())).collect();
+    let issues =
+        parsed.errors().iter().map(|fault| Issue::new(&fault.error, fault.location.into())).collect();
     let mut outline = Outline { symbols: Vec::new(), is_in_class: false };
     outline.visit_body(parsed.suite());
     Ok(Inspection { issues, symbols: outline.symbols, is_partial: false })
@@ -52,7 +53,9 @@ struct Outline {
 impl<'a> StatementVisitor<'a> for Outline {
     fn visit_stmt(&mut self, statement: &'a Stmt) {
         let (name, kind, range) = match statement {
-            Stmt::FunctionDef(it) => (&it.name, if self.is_in_class { "method" } else { "function" }, it.range),
+            Stmt::FunctionDef(it) => {
+                (&it.name, if self.is_in_class { "method" } else { "function" }, it.range)
+            }
             Stmt::ClassDef(it) => (&it.name, "class", it.range),
             _ => return walk_stmt(self, statement),
         };

@@ -12,28 +12,35 @@ const EDITION: Edition = Edition::Edition2021;
 pub(super) fn inspect(code: &str) -> Result<Inspection> {
     let lexed = LexedStr::new(EDITION, code);
     check_depth(&lexed)?;
-    let mut issues: Vec<_> = lexed.errors().map(|(token, it)| Issue::new(it, lexed.text_range(token))).collect();
+    let mut issues: Vec<_> =
+        lexed.errors().map(|(token, it)| Issue::new(it, lexed.text_range(token))).collect();
     let (mut symbols, mut offset) = (Vec::<Symbol>::new(), 0);
     // The open nodes, each with its symbol if it is a declaration.
     let mut open: Vec<(SyntaxKind, Option<usize>)> = Vec::new();
-    lexed.intersperse_trivia(&TopEntryPoint::SourceFile.parse(&lexed.to_input(EDITION)), &mut |step| match step {
-        StrStep::Enter { kind } => {
-            let declared = symbol_kind(kind, open.last().map(|(parent, _)| *parent));
-            open.push((kind, declared.map(|_| symbols.len())));
-            symbols.extend(declared.map(|kind| Symbol { name: String::new(), kind, range: offset..offset }));
-        }
-        StrStep::Token { text, .. } => {
-            if let [.., (_, Some(symbol)), (SyntaxKind::NAME, _)] = open[..] {
-                symbols[symbol].name.push_str(text);
+    lexed.intersperse_trivia(&TopEntryPoint::SourceFile.parse(&lexed.to_input(EDITION)), &mut |step| {
+        match step {
+            StrStep::Enter { kind } => {
+                let declared = symbol_kind(kind, open.last().map(|(parent, _)| *parent));
+                open.push((kind, declared.map(|_| symbols.len())));
+                symbols.extend(declared.map(|kind| Symbol {
+                    name: String::new(),
+                    kind,
+                    range: offset..offset,
+                }));
             }
-            offset += text.len();
-        }
-        StrStep::Exit => {
-            if let Some((_, Some(symbol))) = open.pop() {
-                symbols[symbol].range.end = offset;
+            StrStep::Token { text, .. } => {
+                if let [.., (_, Some(symbol)), (SyntaxKind::NAME, _)] = open[..] {
+                    symbols[symbol].name.push_str(text);
+                }
+                offset += text.len();
             }
+            StrStep::Exit => {
+                if let Some((_, Some(symbol))) = open.pop() {
+                    symbols[symbol].range.end = offset;
+                }
+            }
+            StrStep::Error { msg, pos } => issues.push(Issue::new(msg, pos..pos)),
         }
-        StrStep::Error { msg, pos } => issues.push(Issue::new(msg, pos..pos)),
     });
     symbols.retain(|symbol| !symbol.name.is_empty());
     Ok(Inspection { issues, symbols, is_partial: false })
@@ -72,11 +79,12 @@ fn check_depth(lexed: &LexedStr<'_>) -> Result<()> {
             }
             "else" | "=" | "@" | "in" => Token::Nesting,
             "-" | "!" | "*" | "&" | "." if !gauge.follows_operand => Token::Nesting,
-            "if" | "match" | "while" | "for" | "return" | "break" | "yield" | "let" | "impl" | "dyn" | "box" => {
-                Token::Keyword
-            }
+            "if" | "match" | "while" | "for" | "return" | "break" | "yield" | "let" | "impl" | "dyn"
+            | "box" => Token::Keyword,
             "mut" | "const" | "move" | "as" => Token::Flat,
-            _ if lexed.kind(index).is_punct() || lexed.kind(index) == SyntaxKind::LIFETIME_IDENT => Token::Flat,
+            _ if lexed.kind(index).is_punct() || lexed.kind(index) == SyntaxKind::LIFETIME_IDENT => {
+                Token::Flat
+            }
             _ => Token::Operand,
         };
         is_in_closure_head &= !matches!(token, Token::Semicolon | Token::Keyword);

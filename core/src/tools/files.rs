@@ -111,7 +111,13 @@ record! {
 
 impl From<files::Commit> for Commit {
     fn from(files::Commit { transaction, path, before, after, is_synced }: files::Commit) -> Self {
-        Self { transaction, path, before, after, durability: if is_synced { "synced" } else { "file_synced" } }
+        Self {
+            transaction,
+            path,
+            before,
+            after,
+            durability: if is_synced { "synced" } else { "file_synced" },
+        }
     }
 }
 
@@ -136,10 +142,17 @@ fn apply_file(
     let content = match (plan.filter(|plan| plan.kind() != Kind::Null), replacement) {
         (Some(plan), None | Some("")) => Content::Plan(structured("plan", plan)?),
         (None, Some(text)) => Content::Text(text),
-        _ => return Err(Error::new(ErrorCode::InvalidArgs, "exactly one of plan and replacement is required")),
+        _ => {
+            return Err(Error::new(
+                ErrorCode::InvalidArgs,
+                "exactly one of plan and replacement is required",
+            ));
+        }
     };
-    let (expected, earlier, effort) = (digest(expected_digest)?, earlier(rebase_from)?, Effort::ALL[effort as usize]);
-    let change = Change { path, expected, content, earlier: earlier.as_deref(), checks_syntax: check_syntax, effort };
+    let (expected, earlier, effort) =
+        (digest(expected_digest)?, earlier(rebase_from)?, Effort::ALL[effort as usize]);
+    let change =
+        Change { path, expected, content, earlier: earlier.as_deref(), checks_syntax: check_syntax, effort };
     let Written { check, commit } = root(call)?.write(&[change])?.remove(0);
     Ok(Applied {
         status: check.status.name(),
@@ -157,7 +170,10 @@ struct Replacement {
     replacement: String,
 }
 
-fn commit_files(CommitAll { files, check_syntax }: CommitAll<'_>, call: &mut Call<'_>) -> Result<Vec<Committed>> {
+fn commit_files(
+    CommitAll { files, check_syntax }: CommitAll<'_>,
+    call: &mut Call<'_>,
+) -> Result<Vec<Committed>> {
     let files: Vec<Replacement> = structured("files", files)?;
     let mut changes = Vec::new();
     for Replacement { path, expected_digest, replacement } in &files {
@@ -184,8 +200,11 @@ fn undo_file(Undo { transaction }: Undo<'_>, call: &mut Call<'_>) -> Result<Comm
 
 fn recover_files(Recover { path }: Recover<'_>, call: &mut Call<'_>) -> Result<Vec<Entry>> {
     let wanted = path.map(|path| path.trim_start_matches("./")).filter(|path| !path.is_empty());
-    let entry = |Finding { id, kind, path, reason }| {
-        Entry { kind: ["finalized", "not_applied", "corrupt"][kind as usize], id, path: Optional(path), reason }
+    let entry = |Finding { id, kind, path, reason }| Entry {
+        kind: ["finalized", "not_applied", "corrupt"][kind as usize],
+        id,
+        path: Optional(path),
+        reason,
     };
     let findings = root(call)?.recover()?.into_iter();
     Ok(findings.filter(|finding| wanted.is_none() || finding.path.as_deref() == wanted).map(entry).collect())

@@ -5,6 +5,10 @@ mod call_properties;
 mod calls;
 mod cases;
 mod damage;
+#[cfg(feature = "tools")]
+mod edits;
+#[cfg(feature = "tools")]
+mod files;
 mod json;
 #[cfg(feature = "tools")]
 mod markdown;

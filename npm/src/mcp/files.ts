@@ -11,7 +11,9 @@ export function fileTools(root: string, { toolPrefix, only }: ToolboxConfig): Of
   const listed: OfferedTool[] = JSON.parse(run(['tools', `--root=${root}`], ''))
   return listed
     .filter(({ group }) => group === FILES_GROUP && !only?.length)
-    .map((tool) => Object.assign(tool, { tool: tool.name, name: toolPrefix ? `${toolPrefix}__${tool.name}` : tool.name }))
+    .map((tool) =>
+      Object.assign(tool, { tool: tool.name, name: toolPrefix ? `${toolPrefix}__${tool.name}` : tool.name }),
+    )
 }
 
 export function callFileTool(root: string, tool: string, args: string): McpOutcome {

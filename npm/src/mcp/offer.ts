@@ -21,14 +21,18 @@ export interface Offer {
 export async function offerTools({ root, only, config: given }: Offer): Promise<McpTool[]> {
   const plain = await listTools()
   const config = { ...INPUT_LIMITS, only: plain.map(({ name }) => name), ...given }
-  const tools = choose([...new Toolbox(config).tools, ...(root === undefined ? [] : fileTools(root, given))], only)
+  const tools = choose(
+    [...new Toolbox(config).tools, ...(root === undefined ? [] : fileTools(root, given))],
+    only,
+  )
   const threads = new Threads<Job, McpOutcome>('mcp-thread.js', { config, root } satisfies Setup)
   const declarationOf = (tool: OfferedTool): OfferedTool =>
     root === undefined ? { ...tool, ...plain.find(({ name }) => name === tool.tool), name: tool.name } : tool
   return tools.map((tool) => ({
     declaration: declare(declarationOf(tool)),
     // No write is left halfway.
-    call: (args, { signal }) => threads.run({ tool: tool.tool, args, needsRoot: tool.group === FILES_GROUP }, signal, tool.readOnly),
+    call: (args, { signal }) =>
+      threads.run({ tool: tool.tool, args, needsRoot: tool.group === FILES_GROUP }, signal, tool.readOnly),
   }))
 }
 

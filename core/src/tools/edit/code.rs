@@ -1,9 +1,9 @@
 //! Checking source code.
 
+use crate::Result;
 use crate::limits::MAX_PROBLEMS;
 use crate::syntax::{self, Language};
 use crate::tools::registry::{Call, Text, choice, record, tool, utf16_place};
-use crate::Result;
 
 tool! {
     /// Check the syntax of source code, and list its declarations.
@@ -30,7 +30,8 @@ choice! {
 
 impl From<LanguageName> for Language {
     fn from(name: LanguageName) -> Self {
-        [Self::Python, Self::Rust, Self::JavaScript, Self::TypeScript, Self::Tsx, Self::Declarations][name as usize]
+        [Self::Python, Self::Rust, Self::JavaScript, Self::TypeScript, Self::Tsx, Self::Declarations]
+            [name as usize]
     }
 }
 

@@ -25,7 +25,8 @@ impl Answer for Plan {
 
     fn write(self, out: &mut Writer) {
         let edits = self.edits().iter();
-        let edits = edits.map(|&Edit { start, end, ref replacement }| WrittenEdit { start, end, replacement });
+        let edits =
+            edits.map(|&Edit { start, end, ref replacement }| WrittenEdit { start, end, replacement });
         WrittenPlan { source: self.source(), edits: edits.collect() }.write(out);
     }
 }
@@ -41,7 +42,10 @@ impl Answer for Digest {
 }
 
 /// An argument with a structure of its own, given as a value or as its JSON text.
-pub(in crate::tools) fn structured<T: serde::de::DeserializeOwned>(name: &str, value: Value<'_>) -> Result<T> {
+pub(in crate::tools) fn structured<T: serde::de::DeserializeOwned>(
+    name: &str,
+    value: Value<'_>,
+) -> Result<T> {
     let json = if value.kind() == Kind::String { exact_text(value)? } else { value.to_json().into() };
     serde_json::from_str(&json).map_err(|fault| {
         // The place would be one in text that the caller has not seen.
@@ -55,6 +59,7 @@ pub(in crate::tools) fn structured<T: serde::de::DeserializeOwned>(name: &str, v
 pub(in crate::tools) fn earlier(rebase_from: Option<Value<'_>>) -> Result<Option<String>> {
     let Some(value) = rebase_from.filter(|value| value.kind() != Kind::Null) else { return Ok(None) };
     let text = if value.kind() == Kind::Object { value.get("source") } else { Some(value) };
-    let refusal = || Error::new(ErrorCode::InvalidArgs, "rebase_from must be {source}, with the earlier text");
+    let refusal =
+        || Error::new(ErrorCode::InvalidArgs, "rebase_from must be {source}, with the earlier text");
     Ok(Some(exact_text(text.filter(|text| text.kind() == Kind::String).ok_or_else(refusal)?)?.into()))
 }

@@ -123,8 +123,10 @@ pub(in crate::tools) fn repairs(repairs: Vec<Adjustment>) -> Vec<Repaired> {
 }
 
 pub(in crate::tools) fn faults(errors: Vec<Problem>) -> Vec<Fault> {
-    let fault = |Problem { keyword, message, position, .. }| {
-        Fault { keyword, message, line: Optional(position.map(|position| position.line)) }
+    let fault = |Problem { keyword, message, position, .. }| Fault {
+        keyword,
+        message,
+        line: Optional(position.map(|position| position.line)),
     };
     errors.into_iter().map(fault).collect()
 }
@@ -151,8 +153,12 @@ fn plan_replacement(
     edit::plan_replacement(source, needle, replacement, &options).map(planned)
 }
 
-fn plan_diff(PlanDiff { source, patch, trust_line_numbers, effort }: PlanDiff<'_>, _: &mut Call<'_>) -> Result<Planned> {
-    edit::plan_diff(source, patch, &DiffOptions { trust_line_numbers, effort: Effort::ALL[effort as usize] }).map(planned)
+fn plan_diff(
+    PlanDiff { source, patch, trust_line_numbers, effort }: PlanDiff<'_>,
+    _: &mut Call<'_>,
+) -> Result<Planned> {
+    edit::plan_diff(source, patch, &DiffOptions { trust_line_numbers, effort: Effort::ALL[effort as usize] })
+        .map(planned)
 }
 
 fn apply_diff(
@@ -170,11 +176,16 @@ fn apply_diff(
     })
 }
 
-fn apply_edit(Apply { source, plan, rebase_from, language, effort }: Apply<'_>, _: &mut Call<'_>) -> Result<Edited> {
+fn apply_edit(
+    Apply { source, plan, rebase_from, language, effort }: Apply<'_>,
+    _: &mut Call<'_>,
+) -> Result<Edited> {
     let (plan, earlier): (Plan, _) = (structured("plan", plan)?, earlier(rebase_from)?);
     let language = language.map(Into::into);
-    let mut outcome = syntax::apply_edit(source, &plan, earlier.as_deref(), language, Effort::ALL[effort as usize])?;
-    let (text, inverse) = outcome.take_resolved().map(|applied| (Body(applied.text), applied.inverse)).unzip();
+    let mut outcome =
+        syntax::apply_edit(source, &plan, earlier.as_deref(), language, Effort::ALL[effort as usize])?;
+    let (text, inverse) =
+        outcome.take_resolved().map(|applied| (Body(applied.text), applied.inverse)).unzip();
     let rivals = outcome.candidates.iter().map(|rival| Plan::diff(source, &rival.text));
     Ok(Edited {
         status: outcome.status.name(),

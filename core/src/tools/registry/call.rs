@@ -21,7 +21,14 @@ pub(in crate::tools) struct Call<'a> {
 
 impl<'a> Call<'a> {
     pub(super) fn new(config: &'a Config) -> Self {
-        Self { config, root: None, meta: Meta::default(), reads_file: false, is_silent: false, is_text_cut: false }
+        Self {
+            config,
+            root: None,
+            meta: Meta::default(),
+            reads_file: false,
+            is_silent: false,
+            is_text_cut: false,
+        }
     }
 
     /// Tells the caller something about the result, once.
