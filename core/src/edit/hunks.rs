@@ -71,6 +71,10 @@ pub(super) fn parse(patch: &str) -> Result<Vec<Hunk<'_>>, Problem> {
         let is_bare = follows_opening && is_sign && (is_fenced || hunks.is_empty());
         let header = line.starts_with("@@").then_some(line);
         if header.is_none() && !is_bare {
+            // Prose has bullets and rules. Any other sign is a change, which must not be left out in silence.
+            if is_sign && !["- ", "--", " "].iter().any(|start| line.starts_with(start)) {
+                return Err(fault(line, "has a changed line outside any hunk"));
+            }
             at += if has_names { 2 } else { 1 };
             continue;
         }

@@ -47,7 +47,12 @@ fn check_edits(source: &str, edits: &[Edit], language: Language, effort: Effort)
     let known = Known::new(inspect(source, language)?, edits);
     let brought = known.brought(&after, |offset| offset);
     if brought.is_empty() {
-        let mut outcome = Outcome::of(text);
+        let mut outcome = match known.horizon.and_then(|horizon| sound_rest(source, horizon, edits, language))
+        {
+            Some((start, rest)) => check_edits(&rest, edits, language, effort)?
+                .map(|it| [&source[..start], &it[start..]].concat()),
+            None => Outcome::of(text),
+        };
         outcome.report("earlier_errors", "the code had syntax errors before, which can hide new ones");
         return Ok(outcome);
     }
@@ -93,6 +98,17 @@ fn check_edits(source: &str, edits: &[Edit], language: Language, effort: Effort)
     }
     let status = if repairs.is_empty() { Status::Unresolved } else { Status::Ambiguous };
     Ok(Outcome::new(status, repairs.into_iter().map(|(_, mended)| mended).collect(), errors))
+}
+
+/// Where a parser gave up before the edits, the code from the last top-level statement before them may be sound on
+/// its own. This gives its start, and `source` with all before that blanked, so that places stay the same.
+fn sound_rest(source: &str, horizon: usize, edits: &[Edit], language: Language) -> Option<(usize, String)> {
+    let between = source.get(horizon..edits.first()?.start)?;
+    let mut starts = between.rmatch_indices('\n').map(|(newline, _)| horizon + newline + 1);
+    let start = starts.find(|&start| source[start..].starts_with(char::is_alphabetic))?;
+    let blanks = source[..start].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' });
+    let rest = blanks.collect::<String>() + &source[start..];
+    inspect(&rest, language).is_ok_and(|found| found.issues.is_empty()).then_some((start, rest))
 }
 
 /// The errors from before the edit, at their places in the edited text.
