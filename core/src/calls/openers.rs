@@ -5,7 +5,7 @@ use super::body::{Attempt, Flaw, Sighting, Suits};
 use super::dialect::Row;
 use super::forms::Forms;
 use super::loose::lead;
-use super::quoting::Introduction;
+use super::quoting::{Introduction, is_set_off};
 use super::scanner::{Scanner, Step, Wait};
 use super::template::{Found, KnownName, Likeness, Miss};
 use crate::recover::fence::Fence;
@@ -114,7 +114,7 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
         let is_cut_in_body = *suits == Suits::Unknown && found.end + 1 < text.len();
         let encloses_name = !found.name.is_empty() && found.end > found.name.end;
         let after_marker = text[start..found.end].find(['>', ']']).map_or(found.end, |at| start + at + 1);
-        found.likeness > Likeness::Loose
+        (found.likeness > Likeness::Loose || self.context.tools.get(&text[found.name.clone()]).is_some())
             && (starts_line(text, start) || is_cut_in_body || encloses_name)
             && !goes_on_as_prose(&text[after_marker..])
     }
@@ -147,7 +147,8 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
         let prose = since(self.state.sorted);
         let is_introduced =
             !(prose.ends_with(['.', '!', '?']) || self.state.is_beside_markup && prose.is_empty());
-        self.state.example_end.is_some_and(|end| is_only_markup(since(end)))
+        is_set_off(&self.context.text[self.state.prose_start.min(start)..start])
+            || self.state.example_end.is_some_and(|end| is_only_markup(since(end)))
             || is_introduced && self.introduction(start) == Introduction::Example
     }
 

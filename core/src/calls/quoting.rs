@@ -1,7 +1,9 @@
 //! Telling a call that a model makes from one that it shows.
 
 /// Words that introduce a call as a specimen.
-const EXAMPLE_CUES: [&str; 22] = [
+const EXAMPLE_CUES: [&str; 24] = [
+    "format is",
+    "format:",
     "for example",
     "e.g.",
     "for instance",
@@ -24,6 +26,22 @@ const EXAMPLE_CUES: [&str; 22] = [
     "例如",
     "示例",
     "比如",
+];
+
+/// Words by which a model says that it does not make the call.
+const REFUSAL_CUES: [&str; 12] = [
+    "not run",
+    "not call",
+    "not execute",
+    "not send",
+    "not use",
+    "never ",
+    "won't ",
+    "don't run",
+    "don't call",
+    "don't use",
+    "不要",
+    "不会",
 ];
 
 /// Words by which a model says that it is acting.
@@ -64,7 +82,7 @@ impl Introduction {
         let shows = says(&["show", "explain", "illustrat", "demonstrat", "document"]);
         if sentence.is_empty() {
             Self::None
-        } else if says(&EXAMPLE_CUES) && leads_on && (shows || !says(&INTENT_CUES)) {
+        } else if leads_on && (says(&REFUSAL_CUES) || says(&EXAMPLE_CUES) && (shows || !says(&INTENT_CUES))) {
             Self::Example
         } else if (says(&INTENT_CUES) || starts_with_gerund) && !shows && !says(&EXAMPLE_CUES) {
             Self::Intent
@@ -72,6 +90,18 @@ impl Introduction {
             Self::Neutral
         }
     }
+}
+
+/// Whether the prose before a call sets it off as a quotation: by a mark right in front of it, by a quote
+/// that an earlier line opened, or by indenting it as Markdown code.
+pub(super) fn is_set_off(prose: &str) -> bool {
+    let nearby = &prose[prose.ceil_char_boundary(prose.len().saturating_sub(512))..];
+    let opens_quote = nearby
+        .rsplit_once('"')
+        .is_some_and(|(before, after)| after.contains('\n') && (before.is_empty() || before.ends_with('\n')));
+    let is_indented =
+        nearby.strip_suffix("\n\n    ").is_some_and(|before| before.trim_ascii_end().ends_with(':'));
+    nearby.ends_with(['\'', '‘', '「', '『', '«']) || opens_quote || is_indented
 }
 
 /// The quotation marks that are open on the current line.

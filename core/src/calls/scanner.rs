@@ -44,11 +44,16 @@ const FRAMING: [&str; 25] = [
 const FRAMING_BESIDE_MARKUP: [&str; 5] =
     ["</s>", "<response>", "</response>", "assistantfinal", "<start_function_response>"];
 
-const RESULT_TAGS: [(&str, &str); 4] = [
+/// Tags around what is shown or reported. A model may go on to write a tool's result itself.
+const DATA_TAGS: [(&str, &str); 8] = [
     ("<tool_response>", "</tool_response>"),
     ("<tool_result>", "</tool_result>"),
     ("<tool_output>", "</tool_output>"),
     ("<function_results>", "</function_results>"),
+    ("<example>", "</example>"),
+    ("<code>", "</code>"),
+    ("<pre>", "</pre>"),
+    ("<!--", "-->"),
 ];
 
 /// What a scan keeps between chunks.
@@ -57,6 +62,8 @@ pub(super) struct Progress {
     /// How far the text has been scanned, and how far it has been sorted.
     pub(super) at: usize,
     pub(super) sorted: usize,
+    /// Where the last markup ended.
+    pub(super) prose_start: usize,
     pub(super) content: String,
     pub(super) reasoning: String,
     /// How often what had been taken for content turned out to be reasoning.
@@ -66,6 +73,7 @@ pub(super) struct Progress {
     pub(super) line: Line,
     /// The open fence's marker.
     fence: Option<String>,
+    data_closer: Option<&'static str>,
     /// The reasoning block that is open, as far as the text goes.
     pub(super) block: Option<&'static Block>,
     block_start: usize,
@@ -122,6 +130,10 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
         while self.state.at < text.len() && self.error.is_none() {
             if self.context.budget.is_spent() {
                 return self.give_up();
+            }
+            if let Some(closer) = self.state.data_closer {
+                self.pass_data(closer)?;
+                continue;
             }
             if self.state.may_start_bare {
                 let at = self.context.space_end(self.state.at);
@@ -217,7 +229,7 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
                 Ok(self.try_reasoning(at)?
                     || self.try_tokens(at, &FRAMING)?
                     || self.try_tokens(at, closers)?
-                    || self.try_tool_result(at)?
+                    || self.try_data_tag(at)?
                     || self.try_stray_closer(at))
             }
             _ => Ok(false),
@@ -306,17 +318,27 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
         (self.state.block, self.state.fence, self.state.line) = (None, None, Line::default());
     }
 
-    /// A model may go on to write a tool's result itself. Whatever that holds is data.
-    fn try_tool_result(&mut self, at: usize) -> Step {
+    fn try_data_tag(&mut self, at: usize) -> Step {
         let rest = &self.context.text[at..];
-        self.wait_if(RESULT_TAGS.iter().any(|(opener, _)| opener.starts_with(rest)))?;
-        let Some((_, closer)) = RESULT_TAGS.iter().find(|(opener, _)| rest.starts_with(opener)) else {
+        self.wait_if(DATA_TAGS.iter().any(|(opener, _)| opener.starts_with(rest)))?;
+        let Some((opener, closer)) =
+            DATA_TAGS.iter().find(|(opener, _)| rest.starts_with(opener) && self.state.block.is_none())
+        else {
             return Ok(false);
         };
-        let end = rest.find(closer).map(|found| at + found + closer.len());
-        self.wait_if(end.is_none())?;
-        self.state.at = end.unwrap_or(self.context.text.len());
+        (self.state.at, self.state.data_closer) = (at + opener.len(), Some(*closer));
         Ok(true)
+    }
+
+    /// Passes the text up to a data tag's closer, in which nothing is markup.
+    fn pass_data(&mut self, closer: &str) -> std::result::Result<(), Wait> {
+        let (text, at) = (self.context.text, self.state.at);
+        let end = text[at..].find(closer).map(|found| at + found + closer.len());
+        self.state.at =
+            end.unwrap_or_else(|| at.max(text.floor_char_boundary(text.len().saturating_sub(closer.len()))));
+        self.wait_if(end.is_none())?;
+        (self.state.at, self.state.data_closer) = (end.unwrap_or(text.len()), None);
+        Ok(())
     }
 
     /// A closing marker in the text after a call shows that the call ended too soon, inside a value.
@@ -356,7 +378,7 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
 
     pub(super) fn pass_markup(&mut self, span: std::ops::Range<usize>) {
         self.sort_text(span.start, false);
-        (self.state.at, self.state.sorted) = (span.end, span.end);
+        (self.state.at, self.state.sorted, self.state.prose_start) = (span.end, span.end, span.end);
         (self.state.is_beside_markup, self.state.may_start_bare) = (true, true);
     }
 

@@ -81,6 +81,18 @@ fn word_slip(written: &str, meant: &str, name_len: usize, is_proper: bool) -> bo
     {
         return false;
     }
+    // Codes and numerals lie close together: `http` and `https`, `int32` and `uint32`, `ii` and `iii`.
+    let is_code = |word: &str| {
+        word.contains(|c: char| c.is_ascii_digit()) && word.len() <= 6
+            || word.bytes().all(|byte| b"ivx".contains(&byte))
+    };
+    let is_short_code = name_len <= 5
+        && words::is_unspeakable(&meant)
+        && written.len().max(meant.len()) > 4
+        && !words::is_word(&meant);
+    if is_code(&meant) || is_short_code {
+        return false;
+    }
     // The bolder edits need more evidence: a spelling that English does not have, or a long name.
     let is_evident = !is_proper && (name_len >= LONG_NAME || words::is_unspeakable(&written));
     let may_change_front =

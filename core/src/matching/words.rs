@@ -75,7 +75,7 @@ fn is_vowel(letter: u8) -> bool {
 pub(super) fn are_variants(a: &str, b: &str) -> bool {
     let is_plural = |one: &str, many: &str| {
         one.len() >= 3
-            && !["http", "ftp", "new", "wss", "ldap", "imap", "smtp", "window"].contains(&one)
+            && !["http", "ftp", "new", "wss", "ldap", "redis", "imap", "smtp", "window"].contains(&one)
             && many.strip_prefix(one).is_some_and(|ending| ending == "s")
     };
     let is_american = |british: &str, american: &str| {

@@ -86,6 +86,13 @@ impl Block {
         .find_map(|offset| {
             let (at, rest) = (from + offset, &text[from + offset..]);
             let len = match self.closer {
+                // The reasoning only speaks of it.
+                _ if text[..at].ends_with('`')
+                    && !text[..at].ends_with("```")
+                    && rest.strip_prefix(self.closer).is_some_and(|after| after.starts_with('`')) =>
+                {
+                    return None;
+                }
                 "<" => lone_closer_len(rest)?,
                 "assistant" => {
                     return ["assistantfinal", "assistantcommentary", "assistant to=", "assistantanalysis"]

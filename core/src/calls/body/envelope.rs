@@ -218,6 +218,13 @@ impl<'a, 'c> Context<'a, 'c> {
             first_of(function, &table.arguments_keys, |_| true)
                 .filter(|(key, _)| !guide.declares(&key.text()))
         });
+        let is_misspelled =
+            |key: &str| (key.starts_with("argu") || key.starts_with("param")) && !guide.declares(key);
+        let arguments = arguments.or_else(|| {
+            function.members().find(|(key, value)| {
+                value.kind() == Kind::Object && is_misspelled(key.spelling()) && is_marked
+            })
+        });
         // Damage inside the arguments is reported when they are read.
         let is_sound_without = |inner: Range<usize>| {
             let parts = [
@@ -256,6 +263,16 @@ impl<'a, 'c> Context<'a, 'c> {
             _ if is_cut => Err(Flaw::cut_off()),
             Some(_) if others.clone().any(is_repeat) => {
                 Err(Flaw::malformed("one object holds several calls; give each its own"))
+            }
+            Some((_, value))
+                if others.clone().any(|key| {
+                    table.arguments_keys.iter().any(|known| known == key.spelling())
+                        && function
+                            .get(key.spelling())
+                            .is_some_and(|other| other.members().next().is_some() && !other.equals(value))
+                }) =>
+            {
+                Err(Flaw::malformed("it has two sets of arguments"))
             }
             Some((_, value)) => match others
                 .find(|&key| !table.is_envelope_key(key) && guide.declares(&key.text()))

@@ -77,6 +77,37 @@ impl<'a, 'c> Context<'a, 'c> {
     }
 }
 
+/// Whether a text starts with what is left of a tag, such as `<paramter=days>` or `days>`.
+fn starts_with_broken_tag(text: &str) -> bool {
+    let inner = text.strip_prefix('<').unwrap_or(text);
+    let name = inner
+        .bytes()
+        .take(128)
+        .take_while(|byte| {
+            byte.is_ascii_alphanumeric()
+                || b"_-=:\"".contains(byte)
+                || *byte == b' ' && inner.len() < text.len()
+        })
+        .count();
+    name > 0 && inner.as_bytes().get(name) == Some(&b'>')
+}
+
+/// The length of a value that has no closing marker, less any tag at its end that was meant as one.
+fn without_misspelled_closer(value: &str, key: &str) -> Result<usize, Flaw> {
+    let Some((kept, tag)) = value
+        .trim_ascii_end()
+        .rsplit_once("</")
+        .filter(|(_, tag)| tag.len() < 64 && !tag.contains(char::is_whitespace))
+    else {
+        return Ok(value.len());
+    };
+    match tag.trim_end_matches('>') {
+        name if kept.contains(&format!("<{name}")) => Ok(value.len()),
+        name if name == key || name.starts_with("para") || name.starts_with("arg") => Ok(kept.len()),
+        _ => Err(Flaw::malformed("a value ends in a closing tag that is not its own")),
+    }
+}
+
 impl Tags<'_, '_, '_> {
     fn find(&self, forms: &Forms, at: usize) -> Result<Found, Miss> {
         forms.find_at(self.context.text, at, self.context.is_pending, None)
@@ -166,7 +197,10 @@ impl Tags<'_, '_, '_> {
                 .find(|end| (is_framed || is_halved) && text[opener.end..].starts_with(end))
                 .unwrap_or("");
             let start = opener.end + line_break.len();
-            let (end, is_closed) = self.value_end(start, &key, earlier)?;
+            let (mut end, is_closed) = self.value_end(start, &key, earlier)?;
+            if !is_closed {
+                end = start + without_misspelled_closer(&text[start..end], &key)?;
+            }
             let is_framed = !is_closed || self.row.value_close.usual().is_some_and(Template::starts_line);
             let kept = text[start..end]
                 .strip_suffix(if line_break == "\r\n" { "\r\n" } else { "\n" })
@@ -238,16 +272,17 @@ impl Tags<'_, '_, '_> {
                     self.at = end;
                     return Ok((at, true));
                 }
+                if inner_values == 0 && inner_calls == 0 && starts_with_broken_tag(&text[after..]) {
+                    self.at = after;
+                    return Err(Flaw::malformed("a parameter's opening tag is damaged"));
+                }
                 self.has_inner_closer = true;
                 inner_values = inner_values.saturating_sub(1);
             } else if let Some(opener) = find(&row.value_open).filter(|_| !can_nest) {
                 let name = &text[opener.name.clone()];
                 let is_sibling =
                     name != key && self.guide.declares(name) && earlier.iter().all(|given| given.key != name);
-                if is_sibling
-                    && inner_calls == 0
-                    && (starts_line() || !row.value_open.usual().is_some_and(Template::ends_line))
-                {
+                if is_sibling && inner_calls == 0 && (starts_line() || !text[..start].ends_with('\n')) {
                     return Ok(self.end_unclosed(at));
                 }
                 (inner_values, next) = (inner_values + 1, opener.end);

@@ -172,11 +172,16 @@ impl<'a> Locator<'a, '_, '_> {
         let ends_as_value = between.ends_with(|c: char| c.is_ascii_digit() || "\"'}]".contains(c))
             || ["true", "false", "null"].iter().any(|word| between.ends_with(word));
         if ends_as_value {
-            let stop = Stop::Expected(&"no more JSON after the value's closing bracket");
-            let at = scan::space_end(self.text.as_bytes(), end);
-            self.shortlist.spoil(Verdict::Misread(Misread { stop, at, depth: 0, was_json: true }));
-            self.previous_end = None;
+            self.refuse_tail(end);
         }
+    }
+
+    /// More of the value follows its closing bracket, which therefore came too soon.
+    fn refuse_tail(&mut self, end: usize) {
+        let stop = Stop::Expected(&"no more JSON after the value's closing bracket");
+        let at = scan::space_end(self.text.as_bytes(), end);
+        self.shortlist.spoil(Verdict::Misread(Misread { stop, at, depth: 0, was_json: true }));
+        self.previous_end = None;
     }
 
     /// Reads what starts at `at`, and says whether it was JSON.
@@ -243,6 +248,9 @@ impl<'a> Locator<'a, '_, '_> {
             let verdict = self.judge.weigh(&passage, draft, leaning, &self.framing(&span))?;
             self.shortlist.add(resembles_schema, rank, verdict);
             self.previous_end = Some(span.end);
+            if starts_with_member(&self.text[span.end..]) {
+                self.refuse_tail(span.end);
+            }
         }
         Ok(true)
     }
@@ -327,4 +335,15 @@ impl<'a> Locator<'a, '_, '_> {
         }
         log
     }
+}
+
+/// Whether a text starts with a comma and a key, or with a key that is cut off.
+fn starts_with_member(text: &str) -> bool {
+    let Some(rest) = text.strip_prefix(',').map(str::trim_ascii_start) else { return false };
+    let after_name = rest
+        .strip_prefix('"')
+        .unwrap_or(rest)
+        .trim_start_matches(|c: char| c.is_ascii_lowercase() || c == '_');
+    after_name.len() < rest.len()
+        && (after_name.starts_with(':') || rest.starts_with('"') && matches!(after_name, "" | "\""))
 }

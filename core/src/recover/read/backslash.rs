@@ -148,6 +148,11 @@ impl<'a> Speller<'a> {
             return match foreign_escape(rest, self.is_script) {
                 Some((Some('\''), len)) => Meaning::Foreign(Some('\''), len),
                 Some((character, len))
+                    if self.is_script && !is_one_token && !is_latex && !self.habit.has_path =>
+                {
+                    Meaning::Foreign(character, len)
+                }
+                Some((character, len))
                     if !is_unescaped
                         && (self.is_script
                             || rest.starts_with("\\u{")
@@ -216,7 +221,9 @@ impl Habit {
             habit.doubles_backslashes |=
                 rest.starts_with("\\\\") && word_after_backslash(&rest[1..]).len() > 1;
             habit.has_sure_escape |= rest[1..].starts_with(['n', 'r', 't']) && !runs_into_word(rest);
-            if is_stray || word.starts_with(['b', 'f']) {
+            if is_stray && !(is_script && foreign_escape(rest, true).is_some())
+                || word.starts_with(['b', 'f'])
+            {
                 habit.is_latex |= word.len() > 1 && !habit.is_latex && is_listed(LATEX_COMMANDS, word)
                     || before.ends_with('$') && word.len() > 2;
                 habit.has_path |=
@@ -273,6 +280,16 @@ fn foreign_escape(rest: &str, is_script: bool) -> Option<(Option<char>, usize)> 
         b'\'' => Some((Some('\''), 2)),
         b'`' if is_script => Some((Some('`'), 2)),
         b'\n' if is_script => Some((None, 2)),
+        b'0'..=b'3' if is_script => {
+            let digits = rest[1..].bytes().take(3).take_while(|digit| matches!(digit, b'0'..=b'7')).count();
+            // One or two other digits are far likelier a pattern's backreference.
+            let code =
+                u8::from_str_radix(&rest[1..=digits], 8).ok().filter(|&code| digits == 3 || code == 0)?;
+            Some((Some(code.into()), 1 + digits))
+        }
+        letter @ (b'a' | b'v') if is_script && word_after_backslash(rest).len() == 1 => {
+            Some((Some(if *letter == b'a' { '\u{7}' } else { '\u{b}' }), 2))
+        }
         b'x' => hex(2..4, 4),
         b'U' => hex(2..10, 10),
         b'u' if rest[2..].starts_with('{') => {

@@ -323,7 +323,14 @@ fn reads_as_text(text: &str) -> bool {
             || text.ends_with(['-', 'e', 'E']) && text.len() > 1);
     let is_code =
         text.contains("=>") || text.starts_with("function") && text.contains('(') || text.contains(" + ");
-    text.contains(is_word_character)
+    let is_broken_literal = ["true", "false", "null"].iter().any(|word| {
+        text.len().abs_diff(word.len()) <= 1
+            && text.as_bytes()[0] == word.as_bytes()[0]
+            && strsim::osa_distance(text, word) == 1
+    });
+    !is_broken_literal
+        && !text.ends_with("etc.")
+        && text.contains(is_word_character)
         && !is_placeholder(text)
         && !is_arithmetic
         && !is_code

@@ -121,6 +121,12 @@ impl Reader<'_, '_> {
                 _ if key.is_cut => false,
                 (true, true) => is_apart || starts_as_name,
                 (true, false) => !in_array && starts_as_name && (has_comma || is_declared()),
+                // In `"a, "key":` the quote opens the key.
+                (false, true)
+                    if gap.end == gap.start && !after_closer && self.token(key.name.end) == Token::Quote =>
+                {
+                    false
+                }
                 (false, true) => {
                     (self.state.has_bare_keys || after_closer && has_comma)
                         && (is_apart || gap.end > gap.start)

@@ -9,7 +9,7 @@ use super::plain::is_quoted_comma;
 use super::quote::{self, Marks, Quote};
 use super::string::{End, Scan};
 use super::token::{Token, is_word_character};
-use super::{Reader, TextEnd};
+use super::{Reader, TextEnd, bare};
 use crate::json::scan;
 
 impl Reader<'_, '_> {
@@ -76,6 +76,12 @@ impl Reader<'_, '_> {
         }
         scan.is_doubtful |=
             looks_closing && !has_no_partner && matches!(self.bytes.get(here.resume), Some(b' ' | b':'));
+        // `"a, key: "` may be a lost closing quote, a bare key and the next value's opening quote.
+        let before = self.text[scan.content.start..here.content].trim_end_matches(' ');
+        scan.is_doubtful |= is_first
+            && before.strip_suffix(':').is_some_and(|rest| {
+                rest.trim_end_matches(|c| is_word_character(c) || c == '_').trim_end().ends_with(',')
+            });
         scan.in_quotation = !has_no_partner;
         None
     }
@@ -83,10 +89,23 @@ impl Reader<'_, '_> {
     /// Whether a quote after a word ends its string although what follows it is damaged too.
     fn ends_before_damage(&self, at: usize, has_no_partner: bool) -> bool {
         let gap = self.gap(at);
-        let is_bare_key = || self.state.has_bare_keys && gap.commas > 0 && self.key_ahead(gap.end).is_some();
+        let is_bare_key = || {
+            self.key_ahead(gap.end).is_some_and(|key| {
+                self.state.has_bare_keys && gap.commas > 0
+                    || !self.text[key.name.clone()].contains(' ') && self.has_plain_value(key.name.end)
+            })
+        };
         let is_apart = gap.commas > 0 || self.has_line_break(gap) || self.has_escaped_space(gap);
         gap.end > gap.start && (self.quote_at(gap.end).is_some() || is_bare_key())
             || is_apart && !has_no_partner
+    }
+
+    /// Whether a colon stands at `at`, and after it what can only be a value.
+    fn has_plain_value(&self, at: usize) -> bool {
+        let value = scan::space_end(self.bytes, at + 1);
+        self.bytes.get(at) == Some(&b':')
+            && (matches!(self.token(value), Token::Quote | Token::Open(_))
+                || bare::starts_with_scalar(&self.text[value..]))
     }
 
     /// Whether the quote at `at` stands where only a closing one would.
@@ -125,6 +144,7 @@ impl Reader<'_, '_> {
                 if is_declared && may_be_certain {
                     return scan.fallback.or(Some(end));
                 }
+                scan.has_declared_fallback |= is_declared;
                 is_declared || !guide.has_properties() && (may_be_certain || is_simple())
             }
             Follow::Item => is_simple(),

@@ -205,7 +205,7 @@ impl Reader<'_, '_> {
         let opener = self.char_before(start)?;
         let raw_quote = self.setting.raw_quote.filter(|token| self.text[..start].ends_with(token));
         let is_escaped = self.text[..start].ends_with("\\\"");
-        let mut first_colon = None;
+        let (mut first_colon, mut has_inner_quote) = (None, false);
         let mut characters = self.text[start..].char_indices().map(|(offset, c)| (start + offset, c));
         while let Some((at, character)) = characters.next().filter(|&(at, _)| at - start < reach) {
             let closer_len = match character {
@@ -213,6 +213,7 @@ impl Reader<'_, '_> {
                 '\\' if is_escaped && self.bytes.get(at + 1) == Some(&b'"') => Some(2),
                 '\\' => characters.next().and(None),
                 '\n' => return self.key_with_lost_quote(start, first_colon),
+                ',' if has_inner_quote => return None,
                 ':' | '：' => {
                     first_colon.get_or_insert(at);
                     None
@@ -225,7 +226,7 @@ impl Reader<'_, '_> {
             let key = self.key_ending(start..at, at + closer_len, true);
             let is_own_mark = character == opener || closer_len > 1 && !opener.is_ascii() || is_escaped;
             match key {
-                Some(key) if key.has_colon => return Some(key),
+                Some(key) if key.has_colon && (is_own_mark || first_colon.is_none()) => return Some(key),
                 _ if !is_own_mark => {}
                 _ if first_colon.is_some() => return self.key_with_lost_quote(start, first_colon),
                 Some(key) => return Some(key),
@@ -236,7 +237,7 @@ impl Reader<'_, '_> {
                 {
                     return None;
                 }
-                None => {}
+                None => has_inner_quote = true,
             }
         }
         let end = self.text.len();

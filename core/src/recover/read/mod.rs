@@ -187,6 +187,10 @@ impl<'a, 'p> Reader<'a, 'p> {
             Kind::Object => matches!(token, Token::Open(_)),
             _ => !matches!(token, Token::Open(_)) && self.starts_member(gap.end),
         };
+        if self.setting.is_code && last.is_some() && gap.commas == 0 {
+            self.state.at = gap.end;
+            return Err(Stop::Expected(&"a comma after a literal value"));
+        }
         if is_misplaced {
             return self.mend_misplaced_entry(gap);
         }
@@ -238,7 +242,10 @@ impl<'a, 'p> Reader<'a, 'p> {
             return Ok(true);
         }
         match self.ending_at(gap) {
-            Some(TextEnd::Deliberate) => self.close_all(gap).map(|()| true),
+            // A server may add its marker wherever generation stopped, and a comma promises more.
+            Some(TextEnd::Deliberate) if gap.commas == 0 || self.bytes[gap.end] != b'<' => {
+                self.close_all(gap).map(|()| true)
+            }
             Some(_) => {
                 self.cut_text_at(gap.end);
                 Err(Stop::CutOff)

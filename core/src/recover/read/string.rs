@@ -37,6 +37,8 @@ pub(super) struct Scan {
     /// The first quote that more entries could follow, and the last quote if only closers follow it.
     pub(super) fallback: Option<End>,
     pub(super) last_resort: Option<End>,
+    /// A declared key follows the fallback, which makes it a rival even to a certain end.
+    pub(super) has_declared_fallback: bool,
     /// Something speaks against every end but a certain one.
     pub(super) is_doubtful: bool,
     /// The `" + "` between strings that are added.
@@ -83,6 +85,9 @@ impl Reader<'_, '_> {
             self.state.unfinished = Some(Unfinished::Text(scan));
             return Err(Stop::CutOff);
         };
+        if scan.has_declared_fallback && scan.fallback.is_some_and(|fallback| fallback.resume != resume) {
+            return Err(Stop::Expected(&"a string whose inner quotes are escaped"));
+        }
         self.budget.spend(scan.content.end.saturating_sub(resume));
         self.state.at = resume;
         // Such a string has no escapes, so a token that ends no value means that it holds the token itself.
@@ -120,6 +125,7 @@ impl Reader<'_, '_> {
             depth_counted_to: start + 1,
             fallback: None,
             last_resort: None,
+            has_declared_fallback: false,
             is_doubtful: false,
             joins: Vec::new(),
         };

@@ -198,7 +198,7 @@ impl Reader<'_, '_> {
         let rest = &self.text[at..];
         let is_ellipsis = rest.starts_with("..") && !rest.starts_with("../") || rest.starts_with(['…', '⋯']);
         let is_etc = rest.strip_prefix("etc").is_some_and(|after| after.starts_with(['.', ']', '}', '\n']));
-        (is_ellipsis || is_etc)
+        (is_ellipsis || is_etc || rest.starts_with("and so on"))
             .then(|| at + rest.find([',', ']', '}', '\n', '"', '{', '[']).unwrap_or(rest.len()))
     }
 
@@ -280,7 +280,10 @@ fn stands_for_entries(comment: &str) -> bool {
     let says = |word: &&str| {
         words.as_bytes().windows(word.len()).any(|part| part.eq_ignore_ascii_case(word.as_bytes()))
     };
-    words.starts_with("...")
+    ["more", "rest", "todo rest", "others"]
+        .iter()
+        .any(|word| words.trim_end_matches([' ', '*', '/', '.', '\r']).eq_ignore_ascii_case(word))
+        || words.starts_with("...")
         || words.starts_with('…')
         || words.starts_with("etc")
         || words.len() < 80 && ELISION_WORDS.iter().any(says)
