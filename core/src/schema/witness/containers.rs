@@ -177,6 +177,7 @@ impl<'s> Search<'s> {
         let name_goals: Vec<_> = own.chain([Goal::Is(Types::STRING), name_goal]).collect();
         let (wanted, mut tried, mut round) = (parts.len().saturating_add(count), Vec::new(), 0);
         while parts.len() < wanted {
+            self.spend(64 + tried.len())?;
             let mut names = Vec::from_iter(declared.next());
             if names.is_empty() {
                 if round == count.saturating_add(SPARE_TRIES) {
