@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use super::answer::Lifted;
-use super::{Answer, Writer, record};
-use crate::json::{Document, scan, string};
+use super::{Answer, Writer, count_bytes, record};
+use crate::json::{Document, string};
 use crate::tools::json::indent::{Layout, indented};
 
 record! {
@@ -117,13 +117,9 @@ impl Writer {
     }
 }
 
+/// An escape has two bytes, or six for a control character without a letter of its own.
 fn escaped_len(text: &[u8]) -> usize {
-    let (mut len, mut at, mut escape) = (text.len(), scan::plain_end(text, 0), String::new());
-    while let Some(&byte) = text.get(at) {
-        escape.clear();
-        string::escape_byte(byte, &mut escape);
-        len += escape.len() - 1;
-        at = scan::plain_end(text, at + 1);
-    }
-    len
+    let escapes = count_bytes(text, |byte| (byte < 0x20) | (byte == b'"') | (byte == b'\\'));
+    let long = count_bytes(text, |byte| (byte < 0x20) & (byte != b'\n') & (byte != b'\r') & (byte != b'\t'));
+    text.len() + escapes + 4 * long
 }
