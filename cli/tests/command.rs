@@ -96,13 +96,13 @@ fn a_tool_takes_json_or_flags() {
         run(&["call", "json_format", "--text", r#"{"b":1,"a":2}"#, "--sort_keys", "--indent", "1"], ""),
         receipt
     );
-    assert_eq!(run(&["call", "base64_encode", "--file", "-", "--raw"], b"\xff\xfe\0").1, "//4A");
+    assert_eq!(run(&["call", "base64_encode", "--file", "-", "--plain"], b"\xff\xfe\0").1, "//4A");
     let (_, hashed) = run_json(&["call", "hash_text", "--algorithm", "md5"], "a");
     assert_eq!(hashed["result"]["digest"], "0cc175b9c0f1b6a831c399e269772661");
     let (_, diff) = run_json(&["call", "json_diff", "--left-file", SCHEMA], "{}");
     assert_eq!(diff["result"]["equal"], false);
     let (_, decoded) =
-        run_json(&["call", "decode_json", "--raw", "--schema", &format!("@{SCHEMA}")], "{days: '2'}");
+        run_json(&["call", "decode_json", "--plain", "--schema", &format!("@{SCHEMA}")], "{days: '2'}");
     assert_eq!(decoded["value"], json!({ "days": 2 }));
 }
 

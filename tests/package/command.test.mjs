@@ -31,9 +31,9 @@ test('the exit code says how it went', () => {
 })
 
 test('empty arguments, bytes and long texts pass unchanged', () => {
-  assert.deepEqual(run(['call', 'base64_encode', '--raw', '--text', '']), [0, '', ''])
+  assert.deepEqual(run(['call', 'base64_encode', '--plain', '--text', '']), [0, '', ''])
   const bytes = Buffer.alloc(3 << 20, '\xff\0é', 'latin1')
-  assert.ok(run(['call', 'base64_encode', '--raw', '--file', '-'], bytes)[1] === bytes.toString('base64'))
+  assert.ok(run(['call', 'base64_encode', '--plain', '--file', '-'], bytes)[1] === bytes.toString('base64'))
 })
 
 test('too long an input is refused', () => {

@@ -19,7 +19,7 @@ Without any of the tool's own flags, standard input has its arguments as a JSON 
 the tool's text, unless a flag gives that. `trueup call TOOL --help` has the flags.",
     usage: "call TOOL [FLAGS]",
     flags: &[
-        Flag::new("raw", "", "Print only the result's text, exactly as it is, or its JSON if it has none"),
+        Flag::new("plain", "", "Print only the result's text, exactly as it is, or its JSON if it has none"),
         Flag::new("config", "JSON", r#"Limits, such as {"maxOutputBytes": 4096}"#),
         Flag::new("root", "DIR", "The folder that the file tools work under"),
         Flag::new("json", "", "Print an error as JSON too, on standard output"),
@@ -164,7 +164,7 @@ fn call(tool: &Tool, parameters: &[Parameter<'_>], given: &Given, session: &mut 
         failure.detail = detail;
         failure
     })?;
-    if !given.is_on("raw") {
+    if !given.is_on("plain") {
         session.io.print(output.to_json())?;
         return Ok(Exit::Success);
     }
