@@ -192,3 +192,7 @@ fn structs_and_tagged_enums_receive_their_calls() {
     assert_eq!(receive("Repeat", "{steps: [{tool: 'Stop'}]}"), Ok(Step::Repeat { steps: vec![Step::Stop] }));
     assert!(TypedTools::<u8>::new().is_err());
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/typed-tools.md")]
+struct ManualExamples;

@@ -275,8 +275,9 @@ describe('the app on its own', () => {
     const app = createService({ WORK_TIMEOUT_MS: 4000 })
     const ask = (body) => app.request('/v1/repair', { method: 'POST', body: JSON.stringify(body) })
     const input = JSON.stringify(Array(200_000).fill(1))
-    const allOf = Array.from({ length: 20_000 }, (_, n) => ({ minimum: -n }))
-    const long = ask({ input, schema: { items: { allOf } } })
+    // Minutes of work, though each match keeps within the engine's own limits.
+    const allOf = Array(20_000).fill({ pattern: '^(?:a|b)*$' })
+    const long = ask({ input: JSON.stringify('ab'.repeat(200_000)), schema: { allOf } })
     const large = await Promise.race([long, ask({ input: input.replace(']', ',]') })])
     assert.equal((await large.json()).repaired.length, 200_000)
     assert.equal((await (await long).json()).code, 'WORK_TIMEOUT')

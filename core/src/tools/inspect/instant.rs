@@ -9,6 +9,7 @@ use crate::json::Decimal;
 use crate::tools::registry::{Call, malformed};
 
 const EPOCH: DateTime = Date::constant(1970, 1, 1).at(0, 0, 0, 0);
+const SECONDS_PER_DAY: i32 = 86_400;
 pub(super) const NANOS_PER_SECOND: i128 = 1_000_000_000;
 
 /// Nanoseconds since 1970 began in UTC.
@@ -35,7 +36,13 @@ impl Instant {
         let pieces = Pieces::parse(text).map_err(|fault| {
             malformed(format!("{name} is not an ISO 8601 time, such as 2026-03-01T12:00:00Z: {fault}"))
         })?;
+        if names_leap_second(text, pieces.time()) {
+            return Err(malformed(format!("{name} is a leap second, which Unix time does not count")));
+        }
         let offset = match pieces.to_numeric_offset() {
+            Some(offset) if offset.seconds().abs() >= SECONDS_PER_DAY => {
+                return Err(malformed(format!("{name} has an offset of a day or more")));
+            }
             Some(offset) => offset.seconds(),
             None if pieces.time_zone_annotation().is_some() => {
                 return Err(malformed(format!(
@@ -62,6 +69,13 @@ impl Instant {
     pub fn utc(self) -> Option<String> {
         self.local(0).map(|time| spell(time) + "Z")
     }
+}
+
+/// The parser reads second 60 as 59, so only the text can tell them apart.
+fn names_leap_second(text: &str, time: Option<Time>) -> bool {
+    let clock = text.split_once(['T', 't', ' ']).map_or("", |(_, clock)| clock);
+    let tens_of_seconds = clock.bytes().filter(u8::is_ascii_digit).nth(4);
+    time.is_some_and(|time| time.second() == 59) && tens_of_seconds == Some(b'6')
 }
 
 /// With milliseconds, or with as many more digits as it takes to lose nothing.
