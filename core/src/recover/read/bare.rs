@@ -141,6 +141,9 @@ impl Reader<'_, '_> {
         let is_text =
             has_lost_opener || guide.wants(Kind::String) && !is_placeholder(text) || reads_as_text(text);
         let is_for_schema = guide.wants(Kind::Number) && text.starts_with(|c: char| c.is_ascii_digit());
+        if self.holds_declared_key(start..content_end, true) {
+            return Err(Stop::Expected(&"a value in quotes"));
+        }
         if text.is_empty() || !is_text && !is_for_schema {
             let number = grouped_number(text, false).ok_or(Stop::Expected(&"a value"))?;
             let id = self.add_scalar(Kind::Number, span.clone(), &number);

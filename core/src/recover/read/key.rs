@@ -187,6 +187,23 @@ impl Reader<'_, '_> {
         self.key_ahead(at).is_some_and(|key| key.has_colon && (key.is_quoted || self.state.has_bare_keys))
     }
 
+    /// Whether a value whose end was inferred has run on over a comma and one of its object's declared keys.
+    /// Text in quotes often holds such words, so there the key needs quotes and a colon of its own.
+    pub(super) fn holds_declared_key(&self, value: Range<usize>, is_bare: bool) -> bool {
+        let value = &self.text[value];
+        let near = &value[..value.floor_char_boundary(4 * KEY_LOOKAHEAD)];
+        let unnested = near.split_once('{').map_or(near, |(before, _)| before);
+        self.state.key.is_some()
+            && unnested.split([',', '，']).skip(1).map(str::trim_start).any(|entry| {
+                let name_on = entry.trim_start_matches(|c| quote::is_closing_mark(c) || c == '‘');
+                let rest = name_on.trim_start_matches(|c| is_word_character(c) || c == '_' || c == '-');
+                let has_marks = name_on.len() < entry.len()
+                    && rest.trim_start_matches(quote::is_closing_mark).starts_with(':');
+                (has_marks || is_bare && !rest.is_empty())
+                    && self.guide(self.state.frames.len()).declares(&name_on[..name_on.len() - rest.len()])
+            })
+    }
+
     pub(super) fn key_ahead(&self, at: usize) -> Option<KeyAhead> {
         self.key_within(at, KEY_LOOKAHEAD)
     }

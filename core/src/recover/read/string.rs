@@ -85,7 +85,10 @@ impl Reader<'_, '_> {
             self.state.unfinished = Some(Unfinished::Text(scan));
             return Err(Stop::CutOff);
         };
-        if scan.has_declared_fallback && scan.fallback.is_some_and(|fallback| fallback.resume != resume) {
+        let has_rival_end =
+            scan.has_declared_fallback && scan.fallback.is_some_and(|fallback| fallback.resume != resume);
+        let is_end_inferred = scan.inner_quotes > 1 || content == resume;
+        if has_rival_end || is_end_inferred && self.holds_declared_key(scan.content.start..content, false) {
             return Err(Stop::Expected(&"a string whose inner quotes are escaped"));
         }
         self.budget.spend(scan.content.end.saturating_sub(resume));
