@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind};
 use serde::Serialize;
 use serde_json::json;
 use trueup::calls::{self, CallOptions, StopReason, Toolset};
+use trueup::files::{Access, Disk, Kind};
 use trueup::tools::{self, Config};
 use trueup::{RecoverOptions, Result, Schema};
 
@@ -86,5 +87,54 @@ impl trueup_cli::Host for Memory<'_> {
     fn write_stderr(&mut self, text: &str) -> io::Result<()> {
         self.stderr += text;
         Ok(())
+    }
+}
+
+/// The compared commands are pure, so there is no folder to edit.
+impl Disk for Memory<'_> {
+    fn kind(&self, _: &str) -> io::Result<Kind> {
+        Err(ErrorKind::Unsupported.into())
+    }
+
+    fn read(&self, _: &str, _: usize) -> io::Result<Vec<u8>> {
+        Err(ErrorKind::Unsupported.into())
+    }
+
+    fn create(&self, _: &str, _: &str, _: Access<'_>) -> io::Result<()> {
+        Err(ErrorKind::Unsupported.into())
+    }
+
+    fn rename(&self, _: &str, _: &str) -> io::Result<()> {
+        Err(ErrorKind::Unsupported.into())
+    }
+
+    fn remove(&self, _: &str) -> io::Result<()> {
+        Err(ErrorKind::Unsupported.into())
+    }
+
+    fn make_folder(&self, _: &str, _: Access<'_>) -> io::Result<()> {
+        Err(ErrorKind::Unsupported.into())
+    }
+
+    fn list(&self, _: &str) -> io::Result<Vec<String>> {
+        Err(ErrorKind::Unsupported.into())
+    }
+
+    fn sync_folder(&self, _: &str) -> io::Result<()> {
+        Err(ErrorKind::Unsupported.into())
+    }
+
+    fn now(&self) -> u64 {
+        0
+    }
+
+    fn pause(&self, _: u64) {}
+
+    fn process(&self) -> Option<(String, u32)> {
+        None
+    }
+
+    fn is_running(&self, _: u32) -> bool {
+        false
     }
 }
