@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Digest;
 use crate::limits::check_input_size;
@@ -13,11 +13,18 @@ use crate::{Error, ErrorCode, Result};
 #[serde(deny_unknown_fields)]
 pub struct Edit {
     /// The first byte that goes.
+    #[serde(deserialize_with = "offset")]
     pub start: usize,
     /// The first byte that stays. An insertion has `start == end`.
+    #[serde(deserialize_with = "offset")]
     pub end: usize,
     /// The new text.
     pub replacement: String,
+}
+
+/// Of one width, so that every host refuses the same numbers in the same words.
+fn offset<'de, D: Deserializer<'de>>(from: D) -> std::result::Result<usize, D::Error> {
+    u32::deserialize(from).map(|offset| offset as usize)
 }
 
 impl Edit {
