@@ -91,6 +91,10 @@ pub(super) struct Table {
     pub(super) rows: Vec<Row>,
     /// The bytes that a marker can start with.
     pub(super) starts_marker: [bool; 256],
+    /// All the opening markers that start with a letter, and all the stripped ones. Any word or sentence may
+    /// look like these, and is ruled out at once.
+    pub(super) lettered: Forms,
+    pub(super) stripped: Forms,
     /// The keys under which some envelope has the name, the arguments and the id.
     pub(super) name_keys: Vec<String>,
     pub(super) arguments_keys: Vec<String>,
@@ -143,6 +147,8 @@ impl Dialects {
         let mut table = Table {
             rows: Vec::new(),
             starts_marker: [false; 256],
+            lettered: Forms::default(),
+            stripped: Forms::default(),
             name_keys: keys(&["name", "tool", "function", "function_name", "recipient_name"]),
             arguments_keys: keys(&["arguments", "args", "params", "tool_input"]),
             id_keys: keys(&["call_id"]),
@@ -155,6 +161,10 @@ impl Dialects {
                     || row.open.usual().is_some_and(|usual| usual.leads()[0][0] == byte);
                 table.starts_marker[byte.to_ascii_uppercase() as usize] = table.starts_marker[byte as usize];
             }
+            for forms in [&row.section_open, &row.open] {
+                table.lettered.take_in(forms, u8::is_ascii_alphabetic);
+            }
+            table.stripped.take_in(&row.stripped, |_| true);
             table.rows.push(row);
         }
         Ok(Self(Arc::new(table)))

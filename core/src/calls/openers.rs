@@ -123,6 +123,7 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
         let (text, line) = (self.context.text, self.state.line);
         let (markup, is_sound) = (&text[start..sighting.end], sighting.flaw().is_none());
         self.context.budget.spend(markup.len() * if is_sound { 1 } else { 4 });
+        self.wait_if(sighting.flaw() == Some(Reason::CutOff))?;
         // A draft in reasoning may have run on over the reasoning's end.
         if !is_sound && self.state.restarts == 0 && start > 0 && reasoning::has_lone_closer(markup) {
             return Ok(false);
@@ -130,7 +131,6 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
         let is_quoted = line.quotes(&text[if is_sound { sighting.end } else { start }..]);
         self.wait_if(line.may_be_quoting() && !is_quoted)?;
         if is_quoted || self.is_example(start) {
-            self.wait_if(sighting.flaw() == Some(Reason::CutOff) && !is_quoted)?;
             self.state.at = if is_sound { sighting.end } else { text.ceil_char_boundary(start + 1) };
             self.state.example_end = (!is_quoted).then_some(self.state.at);
             return Ok(true);

@@ -3,9 +3,10 @@
 //! While more text may come it stops at whatever is not settled yet, and goes on from there later.
 
 use super::body::{Attempt, Context, Flaw, Sighting};
+use super::loose::lead;
 use super::quoting::Line;
 use super::template::Miss;
-use super::{CallOptions, Reason};
+use super::CallOptions;
 use crate::Result;
 use crate::recover::fence::Fence;
 use crate::recover::reasoning::{self, Block};
@@ -55,6 +56,16 @@ const DATA_TAGS: [(&str, &str); 8] = [
     ("<pre>", "</pre>"),
     ("<!--", "-->"),
 ];
+
+/// The bytes that can start a quotation, a sentence or markup other than a call's.
+const IS_PUNCTUATION: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0);
+    while byte < table.len() {
+        table[byte] = matches!(byte as u8, b'\n' | b'"' | b'`' | b'~' | b'<' | b'[' | b'.' | b'!' | b'?' | b':' | 0xe2 | 0xe3);
+        byte += 1;
+    }
+    table
+};
 
 /// What a scan keeps between chunks.
 #[derive(Debug, Default)]
@@ -146,8 +157,7 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
                 }
                 self.state.may_start_bare = false;
             }
-            let is_notable =
-                |&byte: &u8| table.starts_marker[byte as usize] || b"\n\"`~<[.!?:\xe2\xe3".contains(&byte);
+            let is_notable = |&byte: &u8| table.starts_marker[byte as usize] | IS_PUNCTUATION[byte as usize];
             let rest = &text.as_bytes()[self.state.at..];
             let offset = if self.state.fence.is_some() {
                 memchr::memchr(b'\n', rest)
@@ -216,11 +226,12 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
     }
 
     fn at_notable(&mut self, at: usize) -> Step {
-        let first = self.context.text.as_bytes()[at];
-        if self.state.fence.is_some() {
+        let Context { text, table, .. } = self.context;
+        let first = text.as_bytes()[at];
+        if self.state.fence.is_some() || first.is_ascii_alphabetic() && !table.lettered.may_match(lead(&text[at..])) {
             return Ok(false);
         }
-        if self.context.table.starts_marker[first as usize] && self.try_marked(at)? {
+        if table.starts_marker[first as usize] && self.try_marked(at)? {
             return Ok(true);
         }
         match first {
@@ -230,7 +241,7 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
                     || self.try_tokens(at, &FRAMING)?
                     || self.try_tokens(at, closers)?
                     || self.try_data_tag(at)?
-                    || self.try_stray_closer(at))
+                    || self.try_stray_closer(at)?)
             }
             _ => Ok(false),
         }
@@ -313,7 +324,11 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
         let from = text
             .floor_char_boundary(self.state.at.saturating_sub(32))
             .max(self.state.sorted.min(self.state.at));
-        let Some(closer) = self.state.block.and_then(|block| block.close(text, from)) else { return };
+        let Some(block) = self.state.block else { return };
+        let Some(closer) = block.close(text, from) else {
+            self.context.budget.spend((text.len() - from) / 4);
+            return;
+        };
         self.pass_markup(closer);
         (self.state.block, self.state.fence, self.state.line) = (None, None, Line::default());
     }
@@ -342,16 +357,17 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
     }
 
     /// A closing marker in the text after a call shows that the call ended too soon, inside a value.
-    fn try_stray_closer(&mut self, at: usize) -> bool {
-        let Some(row) = self.state.last_row.map(|row| self.context.row(row)) else { return false };
-        let is_exact = |forms: &super::forms::Forms| {
-            forms.usual().and_then(|usual| usual.find_at(self.context.text, at, false, None).ok())
+    fn try_stray_closer(&mut self, at: usize) -> Step {
+        let Some(row) = self.state.last_row.map(|row| self.context.row(row)) else { return Ok(false) };
+        let Context { text, is_pending, .. } = self.context;
+        let usual = |forms: &super::forms::Forms| {
+            self.settled(forms.usual().map_or(Err(Miss::No), |usual| usual.find_at(text, at, is_pending, None)))
         };
-        let Some(closer) = is_exact(&row.value_close).or_else(|| is_exact(&row.close)) else { return false };
+        let Some(closer) = usual(&row.value_close)?.or(usual(&row.close)?) else { return Ok(false) };
         let from = self.attempts.iter().position(|attempt| attempt.arguments.is_err()).unwrap_or(0);
         self.retract(from, "a closing tag follows that nothing opened, so it is unclear where the call ends");
         self.pass_markup(at..closer.end);
-        true
+        Ok(true)
     }
 
     /// Refuses the attempts from the `from`th on, which later text has put in doubt.
@@ -364,12 +380,10 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
 
     /// Takes in the attempts that stand at `start..sighting.end`.
     pub(super) fn accept(&mut self, start: usize, sighting: Sighting<'a, 'c>) -> Step {
-        let is_cut = sighting.flaw() == Some(Reason::CutOff);
-        self.wait_if(
-            sighting.end == self.context.text.len() && sighting.flaw().is_some()
-                || is_cut
-                || self.state.block.is_some(),
-        )?;
+        // Where a broken call ends depends on all that follows it, and a bracket may have come too soon.
+        let after = self.context.text[sighting.end..].trim_ascii_start();
+        let may_go_on = after.len() < 64 && !after.starts_with('<') && !after.contains('\n');
+        self.wait_if(sighting.flaw().is_some() || may_go_on || self.state.block.is_some())?;
         self.pass_markup(start..sighting.end);
         self.state.last_row = sighting.attempts.last().map(|attempt| attempt.row);
         self.attempts.extend(sighting.attempts);

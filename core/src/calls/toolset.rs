@@ -111,14 +111,19 @@ impl Toolset {
 
     /// The length of the longest declared name that `text` starts with.
     pub(super) fn name_at_start(&self, text: &str, is_pending: bool) -> Result<usize, Miss> {
-        let first = &text[..text.ceil_char_boundary(text.len().min(1))];
-        let from = self.0.list.partition_point(|tool| tool.name.as_str() < first);
-        let alike =
-            self.0.list[from..].iter().map(|tool| &tool.name).take_while(|name| name.starts_with(first));
-        if is_pending && alike.clone().any(|name| name.starts_with(text)) {
+        let (list, mut start) = (&self.0.list, text.as_bytes());
+        let after = |start: &[u8]| list.partition_point(|tool| tool.name.as_bytes().iter().le(start));
+        if is_pending && list[after(start).saturating_sub(1)..].iter().take(2).any(|it| it.name.starts_with(text)) {
             return Err(Miss::Partial);
         }
-        alike.filter(|name| text.starts_with(*name)).map(String::len).max().ok_or(Miss::No)
+        // Any name that the text starts with is the last one before it in order, or a start of that one.
+        loop {
+            let name = list[..after(start)].last().ok_or(Miss::No)?.name.as_bytes();
+            match name.iter().zip(start).take_while(|(one, other)| one == other).count() {
+                shared if shared == name.len() => return Ok(shared),
+                shared => start = &start[..shared],
+            }
+        }
     }
 
     /// The tool that a model meant by `written`, and the repair that this takes.

@@ -8,7 +8,7 @@ use super::dialect::Body;
 use super::openers::Opener;
 use super::quoting::Introduction;
 use super::scanner::{Scanner, Step, Wait};
-use super::template::{Found, Likeness};
+use super::template::{Found, Likeness, Miss};
 use crate::recover::fence::Fence;
 use crate::recover::read::closing_marker_len;
 use crate::recover::starts_line;
@@ -113,11 +113,15 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
         starts_line: bool,
     ) -> Result<Option<Sighting<'a, 'c>>, Wait> {
         let (context, rest) = (self.context, &self.context.text[at..]);
-        let known_name = |name: &str| context.tools.name_at_start(name, context.is_pending);
+        let first_name = context.tools.name_at_start(rest, context.is_pending);
+        let known_name = |name: &str| match name.as_ptr() == rest.as_ptr() && first_name == Err(Miss::No) {
+            true => first_name,
+            false => context.tools.name_at_start(name, context.is_pending),
+        };
         if let Some(listed) = rest
             .strip_prefix('[')
             .map(str::trim_ascii_start)
-            .or(self.settled(known_name(rest))?.map(|_| rest).filter(|_| starts_line))
+            .or(self.settled(first_name)?.map(|_| rest).filter(|_| starts_line))
             && let Some(len) = self.settled(starts_python_call(listed))?
         {
             let has_keyword = listed[len + 1..]
@@ -132,6 +136,9 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
             };
             let read = context.read_python(row, at);
             return Ok(self.or_stop(read));
+        }
+        if let Err(Miss::No) = context.table.stripped.find_at(context.text, at, context.is_pending, Some(&known_name)) {
+            return Ok(None);
         }
         let Some(Opener { row, found, suits: Suits::Native }) =
             self.best_opener(at, |row| &row.stripped, Some(&known_name))?.0

@@ -205,7 +205,14 @@ pub(super) fn conclude(
                     let table = options.table();
                     let dialect =
                         table.rows.iter().map(|row| &row.dialect).find(|dialect| dialect.id == call.dialect);
-                    call.id = ids::derive(dialect, *known_seed.get_or_insert_with(&seed), &call.name, index);
+                    let seed = *known_seed.get_or_insert_with(&seed);
+                    // The model may have given an earlier call the very id that this one would get.
+                    for number in index..=2 * index {
+                        call.id = ids::derive(dialect, seed, &call.name, number);
+                        if !has_several || seen.insert(call.id.clone()) {
+                            break;
+                        }
+                    }
                 }
                 turn.calls.push(call);
             }

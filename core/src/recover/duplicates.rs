@@ -1,17 +1,20 @@
 //! Keys that one object has more than once.
 
+use std::collections::HashSet;
+
 use super::doubt::{Doubt, Leaning};
 use super::receipt::{Log, Rule};
 use crate::json::{Document, Kind, NodeId, Value};
 use crate::sort::sort;
 
-/// Up to this many keys are compared by a cheap fingerprint before they are sorted.
+/// Up to this many keys are compared by a cheap fingerprint before they are hashed.
 const FEW_KEYS: usize = 32;
 
 /// Leaves every object with one value for each key.
 pub(super) fn settle_all(document: &mut Document<'_>, leaning: &mut Leaning, log: &mut Log) {
     for id in document.ids() {
-        if document.value(id).kind() == Kind::Object && may_repeat_a_key(document.value(id)) {
+        let value = document.value(id);
+        if value.kind() == Kind::Object && may_repeat_a_key(value) && repeats_a_key(value) {
             settle(document, id, leaning, log);
         }
     }
@@ -35,6 +38,11 @@ fn may_repeat_a_key(object: Value<'_>) -> bool {
         prints[index] = print;
         false
     })
+}
+
+fn repeats_a_key(object: Value<'_>) -> bool {
+    let mut keys = HashSet::with_capacity(object.members().count());
+    object.members().any(|(key, _)| !keys.insert(key.text_bytes()))
 }
 
 /// Drops a repeat of the same value. Between different values there is a real doubt; the first pass

@@ -9,7 +9,7 @@ use super::receipt::{Log, Rule};
 use super::source::{Passage, Source};
 use super::{Reading, RecoverOptions, Recovery, Status, duplicates};
 use crate::json::{Document, Kind};
-use crate::schema::{Compiled, Validator};
+use crate::schema::{Compiled, Coverage, Validator};
 use crate::{Problem, Result, limits};
 
 /// Everything that one recovery has in hand.
@@ -104,7 +104,10 @@ impl<'a, 'o> Judge<'a, 'o> {
         let mut rivals = Vec::new();
         let is_cut_for_good = first.draft.cut.is_some() && !leaning.has_met(Doubt::Closer);
         for (doubt, other) in leaning.alternatives().filter(|_| !is_cut_for_good) {
-            let rival = again(other, false)?.filter(|rival| rival.is_valid && rival.draft.cut.is_none());
+            let rival = again(other, false)?.filter(|Attempt { draft, is_valid, .. }| {
+                let unread = self.text.get(draft.span.end..first.draft.span.end).unwrap_or_default();
+                *is_valid && draft.cut.is_none() && !unread.contains(char::is_alphanumeric)
+            });
             rivals.extend(rival.map(|rival| (doubt, self.finish(rival.draft))));
         }
         let mut readings: Vec<_> = rivals.iter().map(|(_, reading)| reading.clone()).collect();
@@ -156,31 +159,33 @@ impl<'a, 'o> Judge<'a, 'o> {
         }
         let is_intact = draft.log.is_empty();
         review_escapes(self.text, draft.span.clone(), &mut draft.document, leaning, &mut draft.log);
-        let (is_valid, is_covered) = self.check(&draft)?;
-        if is_valid && (is_covered || is_intact && self.care == Care::Answer) {
+        let (is_valid, coverage) = self.check(&draft)?;
+        if is_valid && (coverage == Coverage::Whole || is_intact && self.care == Care::Answer) {
             return Ok(Attempt { draft, is_valid: true, objection: None });
         }
+        let repairs = draft.log.total();
         duplicates::settle_all(&mut draft.document, leaning, &mut draft.log);
         let mut objection = None;
-        if let Some(schema) = self.compiled() {
+        if let Some(schema) = self.compiled().filter(|_| !is_valid || coverage == Coverage::Partial) {
             let licence = Licence { care: self.care, is_cut: draft.cut.is_some(), may_invent };
             objection =
                 Fitter::new(schema, &mut draft.document, &mut draft.log, leaning, self.budget, licence)
                     .fit_root(schema.root)?;
         }
-        Ok(Attempt { is_valid: objection.is_none() && self.fits(&draft)?, draft, objection })
+        let is_still_valid = is_valid && draft.log.total() == repairs;
+        Ok(Attempt { is_valid: objection.is_none() && (is_still_valid || self.fits(&draft)?), draft, objection })
     }
 
     fn fits(&self, draft: &Draft<'_>) -> Result<bool> {
         self.check(draft).map(|(is_valid, _)| is_valid)
     }
 
-    /// Whether a draft fits the schema, and whether the schema accounts for every key in it.
-    fn check(&self, draft: &Draft<'_>) -> Result<(bool, bool)> {
-        let Some(schema) = self.compiled() else { return Ok((true, false)) };
+    /// Whether a draft fits the schema, and how far the schema accounts for its keys.
+    fn check(&self, draft: &Draft<'_>) -> Result<(bool, Coverage)> {
+        let Some(schema) = self.compiled() else { return Ok((true, Coverage::Partial)) };
         let mut validator = Validator::new(schema);
         let is_valid = validator.is_valid(schema.root, draft.document.root());
-        validator.finish().map(|()| (is_valid, validator.has_covered(draft.document.node_count())))
+        validator.finish().map(|()| (is_valid, validator.coverage(draft.document.node_count())))
     }
 
     fn reading(&self, draft: Draft<'a>) -> Reading<'a> {
@@ -212,7 +217,7 @@ impl<'a, 'o> Judge<'a, 'o> {
             true => "a part is left out; write the value in full",
             false => "the text is cut off before the value ends; send the whole value",
         };
-        let errors = vec![Problem::new("incomplete", message).at(self.text, at)];
+        let errors = vec![self.place(Problem::new("incomplete", message), at)];
         let ends_empty = !in_value
             && open.len() > 1
             && open.last().is_some_and(|&id| draft.document.first_child(id).is_none());
@@ -256,6 +261,7 @@ impl<'a, 'o> Judge<'a, 'o> {
             Verdict::Misread(misread) => vec![self.describe(misread)],
             Verdict::Unfit(unfit) => {
                 let Attempt { draft, objection, .. } = unfit.0;
+                self.count_lines_to(draft.span.end);
                 let violations =
                     self.options.schema.map(|schema| schema.violations(draft.document.root(), self.text));
                 let violations = violations.transpose()?.unwrap_or_default();
@@ -282,7 +288,17 @@ impl<'a, 'o> Judge<'a, 'o> {
     pub(crate) fn describe(&self, misread: Misread) -> Problem {
         let expected = if let Stop::Expected(expected) = misread.stop { expected } else { "more text" };
         let found: String = self.text[misread.at..].chars().take_while(|&c| c != '\n').take(24).collect();
-        Problem::new("syntax", format!("expected {expected}, found {found:?}")).at(self.text, misread.at)
+        self.place(Problem::new("syntax", format!("expected {expected}, found {found:?}")), misread.at)
+    }
+
+    fn place(&self, problem: Problem, at: usize) -> Problem {
+        self.count_lines_to(at);
+        problem.at(self.text, at)
+    }
+
+    /// Saying where a problem is reads the text up to there, and a text may have thousands.
+    fn count_lines_to(&self, at: usize) {
+        self.budget.spend(at / 32);
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::compiled::PatternId;
 use super::dialect::Dialect;
 use super::resources::{Place, Resources, Shelf};
-use super::{Compiled, Constant, Node, SchemaId, SchemaOptions, Types, keywords, uri};
+use super::{Compiled, Constant, Node, SchemaId, SchemaOptions, Types, keywords, union, uri};
 use crate::json::{Kind, Value};
 use crate::limits::{MAX_SCHEMA_CHAIN, MAX_SUBSCHEMAS};
 use crate::pattern::Pattern;
@@ -33,7 +33,9 @@ pub(super) fn compile(text: &str, options: &SchemaOptions<'_>) -> Result<Compile
     }
     compiler.check_chains(&nodes)?;
     let patterns = compiler.patterns;
-    Ok(Compiled { root, nodes, patterns, documents: shelf.into_documents() })
+    let mut compiled = Compiled { root, nodes, patterns, documents: shelf.into_documents() };
+    (0..compiled.nodes.len()).for_each(|index| union::prepare(&mut compiled, index));
+    Ok(compiled)
 }
 
 /// The nodes before this one are `true` and `false`.

@@ -9,6 +9,7 @@ use std::ops::Index;
 
 use super::Types;
 use super::names::Names;
+use super::union::Signs;
 use crate::json::{Document, Kind, NodeId, Value};
 use crate::pattern::Pattern;
 
@@ -189,11 +190,21 @@ pub(crate) struct Rare {
     pub(crate) all_of: Vec<SchemaId>,
     pub(crate) any_of: Vec<SchemaId>,
     pub(crate) one_of: Vec<SchemaId>,
+    /// Whether one of these two is all that applies to a value's parts, and its branches' signs if it is large.
+    pub(super) is_sole_union: bool,
+    pub(super) signs: Option<Signs>,
     pub(crate) not: Option<SchemaId>,
     /// `if`, `then` and `else`.
     pub(crate) condition: Option<SchemaId>,
     pub(crate) then: Option<SchemaId>,
     pub(crate) otherwise: Option<SchemaId>,
+}
+
+impl Rare {
+    /// The branches of `anyOf`, or else of `oneOf`.
+    pub(super) fn union(&self) -> &[SchemaId] {
+        if self.any_of.is_empty() { &self.one_of } else { &self.any_of }
+    }
 }
 
 /// The least and the most that a count may be.

@@ -9,6 +9,7 @@ mod messages;
 mod names;
 mod resources;
 mod types;
+mod union;
 mod uri;
 mod validate;
 mod witness;
@@ -19,7 +20,7 @@ pub(crate) use compiled::{Choices, Compiled, Constant, Form, Node, Property, Rar
 pub use dialect::Draft;
 use serde::Serialize;
 pub(crate) use types::Types;
-pub(crate) use validate::Validator;
+pub(crate) use validate::{Coverage, Validator};
 pub use witness::Witness;
 pub(crate) use witness::example;
 

@@ -1,12 +1,10 @@
 //! Models' turns with model-labelled calls.
 
-use trueup::Schema;
-use trueup::calls::{CallOptions, ToolCallStream, Toolset, Turn, recover_tool_calls};
-use trueup::json::{Document, Value};
+use trueup::calls::{Toolset, recover_tool_calls};
+use trueup::json::Value;
 
-use crate::cases::{check_all, rounds, same_json};
-use crate::random::Random;
-use crate::recovery_properties::mangle;
+use crate::cases::{check_all, same_json};
+use crate::rules::streams::check_turn;
 
 fn tools_of(case: Value<'_>) -> Toolset {
     Toolset::compile(&case.get("tools").unwrap().to_json()).unwrap()
@@ -58,76 +56,14 @@ fn every_case_gives_its_calls_and_no_other() {
     });
 }
 
-/// Pushes a text in random pieces, and checks what was released against the end.
-pub fn stream_in_pieces(text: &str, tools: &Toolset, random: &mut Random) -> Result<Turn, String> {
-    let mut stream = ToolCallStream::new(tools, CallOptions::default()).unwrap();
-    let (mut content, mut reasoning, mut rest) = (String::new(), String::new(), text);
-    let longest = *random.pick(&[1, 4, 30]);
-    while !rest.is_empty() {
-        let chunk;
-        (chunk, rest) = rest.split_at(rest.ceil_char_boundary((1 + random.below(longest)).min(rest.len())));
-        let released = stream.push(chunk).unwrap();
-        if released.starts_over {
-            (content, reasoning) = Default::default();
-        }
-        content += &released.content;
-        reasoning += &released.reasoning;
-    }
-    let turn = stream.end(None).unwrap();
-    if turn.content.starts_with(&content) && turn.reasoning.starts_with(&reasoning) {
-        return Ok(turn);
-    }
-    Err(format!("released {content:?} and {reasoning:?} of {:?} and {:?}", turn.content, turn.reasoning))
-}
-
 #[test]
 fn a_stream_releases_only_what_the_whole_text_gives() {
     check_all("tool-calls", |case| {
-        let (input, tools) = (case.get("input").unwrap().text(), tools_of(case));
-        let whole = recover_tool_calls(&input, &tools, &Default::default()).unwrap();
-        let mut random = Random::new(3);
-        (0..8).try_for_each(|_| {
-            if stream_in_pieces(&input, &tools, &mut random)? == whole {
-                Ok(())
-            } else {
-                Err("differs".into())
-            }
-        })
-    });
-}
-
-#[test]
-fn whatever_is_offered_fits_its_tool() {
-    check_all("tool-calls", |case| {
-        let (input, tools) = (case.get("input").unwrap().text(), tools_of(case));
-        let declared: Vec<_> =
-            case.get("tools").unwrap().items().map(|tool| tool.get("function").unwrap_or(tool)).collect();
-        let mut random = Random::new(input.len() as u64);
-        (0..rounds(60)).try_for_each(|_| {
-            let text = mangle(&input, &mut random);
-            let run = std::panic::AssertUnwindSafe(|| {
-                let _ = stream_in_pieces(&text, &tools, &mut random);
-                recover_tool_calls(&text, &tools, &Default::default()).unwrap()
-            });
-            let turn = std::panic::catch_unwind(run).map_err(|_| format!("panicked on {text:?}"))?;
-            let is_sound = turn.calls.iter().all(|call| {
-                let tool =
-                    declared.iter().find(|tool| tool.get("name").unwrap().text() == call.name).unwrap();
-                let schema =
-                    ["parameters", "input_schema", "inputSchema"].iter().find_map(|key| tool.get(key));
-                let mut spans = call
-                    .repairs
-                    .iter()
-                    .flat_map(|repair| &repair.places)
-                    .map(|place| place.start..place.end)
-                    .chain([call.span.clone()]);
-                Document::parse(&call.json).is_ok()
-                    && schema.is_none_or(|schema| {
-                        Schema::compile(&schema.to_json()).unwrap().validate(&call.json).unwrap().valid
-                    })
-                    && spans.all(|span| text.get(span).is_some())
-            });
-            if is_sound { Ok(()) } else { Err(format!("{:?} from {text:?}", turn.calls)) }
+        let input = case.get("input").unwrap().text();
+        // Each ending cuts the text into other pieces.
+        (0..8).try_for_each(|blanks| match check_turn(&format!("{input}{:blanks$}", ""), &tools_of(case)) {
+            Some((_, true)) => Ok(()),
+            _ => Err("released other text".into()),
         })
     });
 }

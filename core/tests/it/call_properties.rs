@@ -5,10 +5,9 @@ use trueup::calls::{
     Dialects, ToolCall, Toolset, Turn, emit_tool_calls, recover_tool_calls, repair_tool_call,
 };
 
-use crate::call_cases::stream_in_pieces;
 use crate::cases::same_json;
-use crate::random::Random;
 use crate::real_calls::{self, RealCall};
+use crate::rules::streams::check_turn;
 
 const SAVE_NOTE: &str =
     r#"{"name": "save_note", "input_schema": {"properties": {"text": {"type": "string"}}}}"#;
@@ -179,11 +178,10 @@ fn a_call_inside_a_value_is_never_offered() {
 
 #[test]
 fn any_chunking_ends_in_the_whole_text_result() {
-    let mut random = Random::new(4);
     check_samples(5, |sample| {
         let text = format!("<think>Hmm… 🤔</think>I will look that up.\n{}", sample.text);
-        let turn = stream_in_pieces(&text, sample.tools, &mut random)?;
-        if turn == sample.recover(&text) && turn.calls.len() == 1 {
+        let (turn, is_start) = check_turn(&text, sample.tools).unwrap();
+        if is_start && turn.calls.len() == 1 {
             Ok(())
         } else {
             Err(format!("{text:?} gave {turn:?}"))

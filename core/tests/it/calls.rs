@@ -357,3 +357,12 @@ fn anthropic_events_are_assembled() {
     assert_eq!(summary(&events("max_tokens")), [r#"get_forecast{"city":"Turku"}"#, "cut_off"]);
     assert_eq!(events("tool_use").reasoning, "Hmm.");
 }
+
+#[test]
+fn a_repeated_id_is_replaced_by_one_that_no_other_call_has() {
+    let call = "<|tool_call_begin|>functions.ping:1<|tool_call_argument_begin|>{}<|tool_call_end|>";
+    let tools = Toolset::compile(r#"[{"name": "ping"}]"#).unwrap();
+    let turn = recover_tool_calls(&call.repeat(3), &tools, &Default::default()).unwrap();
+    let ids: Vec<_> = turn.calls.iter().map(|call| &*call.id).collect();
+    assert_eq!(ids, ["functions.ping:1", "functions.ping:2", "functions.ping:3"]);
+}

@@ -1,6 +1,6 @@
 //! A seeded generator that writes a value as a careless model would, with several faults at once.
 
-use trueup::json::{Kind, Value};
+use trueup::json::{Document, Kind, Value};
 
 use crate::random::Random;
 
@@ -44,12 +44,24 @@ pub struct Damaged {
     pub faults: Vec<Fault>,
     /// Where the JSON itself starts and ends.
     pub json: std::ops::Range<usize>,
+    /// Where each quote around a key or a string stands.
+    pub quotes: Vec<usize>,
 }
 
 /// Writes `value`, an object that fits `schema`, with two to six kinds of fault.
 pub fn damage(value: Value<'_>, schema: Value<'_>, random: &mut Random) -> Damaged {
-    let faults: Vec<_> = (0..2 + random.below(5)).map(|_| *random.pick(&FAULTS)).collect();
-    let mut writer = Writer { out: String::new(), faults: &faults, random };
+    write(value, schema, &FAULTS, random)
+}
+
+/// Writes a value with only such faults as leave every string whole and properly escaped.
+pub fn respell(value: Value<'_>, random: &mut Random) -> String {
+    let kinds = [SingleQuotes, BareKeys, TrailingCommas, Comments, PythonLiterals, Indented, Fence, Prose];
+    write(value, Document::parse("{}").unwrap().root(), &kinds, random).text
+}
+
+fn write(value: Value<'_>, schema: Value<'_>, kinds: &[Fault], random: &mut Random) -> Damaged {
+    let faults: Vec<_> = (0..2 + random.below(5)).map(|_| *random.pick(kinds)).collect();
+    let mut writer = Writer { out: String::new(), faults: &faults, random, quotes: Vec::new() };
     if writer.has(Reasoning) {
         writer.out += "<think>\nPerhaps {\"draft\": [1, 2]}, or \"not\".\n</think>\n";
     }
@@ -81,13 +93,15 @@ pub fn damage(value: Value<'_>, schema: Value<'_>, random: &mut Random) -> Damag
     if writer.has(Prose) {
         writer.out += "\nLet me know if {anything} is off.";
     }
-    Damaged { text: writer.out, faults, json }
+    let Writer { out: text, quotes, .. } = writer;
+    Damaged { text, faults, json, quotes }
 }
 
 struct Writer<'a> {
     out: String,
     faults: &'a [Fault],
     random: &'a mut Random,
+    quotes: Vec<usize>,
 }
 
 impl Writer<'_> {
@@ -158,7 +172,7 @@ impl Writer<'_> {
             } else {
                 key.text().into()
             };
-            if writer.has(BareKeys) && name.chars().all(|c| c.is_alphanumeric() || c == '_') {
+            if writer.has(BareKeys) && !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_') {
                 writer.out += &name;
             } else {
                 writer.string(&name);
@@ -216,6 +230,7 @@ impl Writer<'_> {
         let escaped = serde_json::to_string(text).unwrap();
         let escaped = &escaped[1..escaped.len() - 1];
         let content = if self.has(RawText) { text.replace('\\', "\\\\") } else { escaped.into() };
+        self.quotes.push(self.out.len());
         self.out += &match () {
             () if self.has(SingleQuotes) && self.has(RawText) => format!("'{content}'"),
             () if self.has(SingleQuotes) => {
@@ -224,6 +239,7 @@ impl Writer<'_> {
             () if self.has(CurlyQuotes) => format!("“{content}”"),
             () => format!("\"{content}\""),
         };
+        self.quotes.push(self.out.floor_char_boundary(self.out.len() - 1));
     }
 }
 

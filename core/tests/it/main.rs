@@ -10,6 +10,7 @@ mod edits;
 #[cfg(feature = "tools")]
 mod files;
 mod json;
+mod mangled;
 #[cfg(feature = "tools")]
 mod markdown;
 mod matching;
@@ -19,6 +20,7 @@ mod real_calls;
 mod recovery;
 mod recovery_cases;
 mod recovery_properties;
+mod rules;
 mod schema;
 mod schema_suite;
 mod suites;

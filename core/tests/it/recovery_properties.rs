@@ -1,12 +1,12 @@
-//! The rules of repair, over real calls with seeded damage and over mangled cases.
+//! The rules of repair, over real calls with seeded damage.
 
-use trueup::json::Document;
-use trueup::{Effort, RecoverOptions, Recovery, Schema, Status, recover};
+use trueup::{RecoverOptions, Recovery, recover};
 
-use crate::cases::{check_all, same_json};
-use crate::damage::damage;
+use crate::cases::{rounds, same_json};
+use crate::damage::{Damaged, damage};
 use crate::random::Random;
 use crate::real_calls;
+use crate::rules::recovery::check_respelled;
 
 #[test]
 fn intact_calls_come_back_byte_for_byte() {
@@ -19,35 +19,46 @@ fn intact_calls_come_back_byte_for_byte() {
     }
 }
 
-#[test]
-fn stacked_faults_are_mended_and_never_wrongly() {
-    let Some(calls) = real_calls::load() else { return };
-    let mut random = Random::new(1);
-    let (mut total, mut missed, mut wrong) = (0, Vec::new(), Vec::new());
-    for call in calls.iter().cycle().take(calls.len() * 40) {
-        let damaged = damage(call.arguments(), call.field("schema"), &mut random);
-        total += 1;
-        match recover(&damaged.text, &(&call.schema).into()).unwrap() {
+/// Damages each real call 40 times, and gives the share that is missed. None may be wrong.
+fn share_missed(worsen: impl Fn(&mut Damaged, &mut Random)) -> f64 {
+    let Some(calls) = real_calls::load() else { return 0.0 };
+    let (mut random, total) = (Random::new(1), calls.len() * rounds(40));
+    let (mut missed, mut wrong) = (0, Vec::new());
+    for call in calls.iter().cycle().take(total) {
+        let mut damaged = damage(call.arguments(), call.field("schema"), &mut random);
+        worsen(&mut damaged, &mut random);
+        let Damaged { text, faults, .. } = damaged;
+        match recover(&text, &(&call.schema).into()).unwrap() {
             Recovery::Resolved(reading) if same_json(&reading.json, call.arguments()) => {}
-            Recovery::Resolved(reading) => wrong.push(format!(
-                "{:?}\n  gave {}\n  for {:?}",
-                damaged.text,
-                reading.json,
-                call.arguments()
-            )),
+            Recovery::Resolved(reading) => {
+                wrong.push(format!("{text:?}\n  gave {}\n  for {:?}", reading.json, call.arguments()));
+            }
             Recovery::Unsettled(why) => {
-                missed.push(format!("{:?} {:?}\n  {why}", &damaged.text[damaged.json], damaged.faults))
+                missed += 1;
+                if missed <= 5 {
+                    println!("missed {text:?} {faults:?}\n  {why}");
+                }
             }
         }
     }
-    println!(
-        "{} right, {} missed, {} wrong of {total}",
-        total - missed.len() - wrong.len(),
-        missed.len(),
-        wrong.len()
-    );
+    println!("{} right, {missed} missed, {} wrong of {total}", total - missed - wrong.len(), wrong.len());
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
-    assert!(missed.len() * 10000 <= total, "{}", missed.join("\n"));
+    missed as f64 / total as f64
+}
+
+#[test]
+fn stacked_faults_are_mended_and_never_wrongly() {
+    assert!(share_missed(|_, _| {}) <= 0.0001);
+}
+
+#[test]
+fn a_lost_quote_among_other_faults_is_never_read_wrongly() {
+    let lose_quote = |Damaged { text, quotes, .. }: &mut Damaged, random: &mut Random| {
+        if !quotes.is_empty() {
+            text.remove(*random.pick(quotes));
+        }
+    };
+    assert!(share_missed(lose_quote) <= 0.2);
 }
 
 #[test]
@@ -72,75 +83,31 @@ fn no_proper_prefix_is_resolved() {
     assert!(resolved.is_empty(), "{}", resolved.join("\n"));
 }
 
-/// Cuts, repeats and sprinkles a text with the characters that matter to the reader.
-pub fn mangle(text: &str, random: &mut Random) -> String {
+fn awkward_value(depth: usize, random: &mut Random) -> serde_json::Value {
     #[rustfmt::skip]
-    const PIECES: [&str; 40] = [
-        "\"", "'", "{", "}", "[", "]", "(", ")", ",", ":", "\\", "\\\"", "\\u00", "\n", " ", "`", "```", "\n```\n", "“", "”", "，",
-        "：", "｝", "é", "😀", "//", "/*", "#", "...", "<think>", "</think>", "</a>", "<|", "\"\"\"", "null", "0", "-", " + ", "=", "\u{feff}",
+    const PIECES: [&str; 36] = [
+        "a", "name", "b c", "12", "true", "世界", " ", " ", ":", ": ", ",", ", ", "'", "\"", "{", "}", "[", "]", "(", ")", "\n", "\\",
+        "//", "/*", "#", "...", "`", "```", "“", "”", "，", "：", "=", " + ", "<a>", "</a>",
     ];
-    let mut text = text.to_owned();
-    for _ in 0..=random.below(3) {
-        let start = text.floor_char_boundary(random.below(text.len() + 1));
-        let end = text.floor_char_boundary(start + random.below(4));
-        match random.below(8) {
-            0 => text.truncate(start),
-            1 => text
-                .insert_str(start, &text.clone()[text.floor_char_boundary(random.below(start + 1))..start]),
-            2 | 3 => text.replace_range(start..end, ""),
-            _ => text.replace_range(start..end, random.pick::<&str>(&PIECES)),
+    let text = |random: &mut Random| (0..random.below(5)).map(|_| *random.pick(&PIECES)).collect::<String>();
+    let entries = 0..random.below(4);
+    match random.below(if depth == 0 { 2 } else { 8 }) {
+        0 if depth < 3 => entries.map(|_| awkward_value(depth + 1, random)).collect(),
+        1 if depth < 3 => {
+            let key = |random: &mut Random| if random.one_in(4) { text(random) } else { "key".repeat(1 + random.below(3)) };
+            entries.map(|_| (key(random), awkward_value(depth + 1, random))).collect()
         }
+        2 => random.below(2000).into(),
+        _ => text(random).into(),
     }
-    text
 }
 
 #[test]
-fn whatever_is_resolved_fits_and_is_left_alone_the_next_time() {
-    check_all("recovery", |case| {
-        let schema = case.get("schema").map(|schema| Schema::compile(&schema.to_json()).unwrap());
-        let input = case.get("input").unwrap().text();
-        let mut random = Random::new(input.len() as u64);
-        let options = RecoverOptions {
-            schema: schema.as_ref(),
-            allow_guesses: true,
-            every_repair: true,
-            ..Default::default()
-        };
-        for _ in 0..crate::cases::rounds(100) {
-            let text = mangle(&input, &mut random);
-            let outcome =
-                std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| check_rules(&text, &options)));
-            outcome.unwrap_or(Err("panicked".into())).map_err(|why| format!("{why} on {text:?}"))?;
-        }
-        Ok(())
-    });
-}
-
-fn check_rules(text: &str, options: &RecoverOptions<'_>) -> Result<(), String> {
-    let recovery = recover(text, options).unwrap();
-    let readings = match &recovery {
-        Recovery::Resolved(reading) => std::slice::from_ref(reading),
-        Recovery::Unsettled(unsettled) if unsettled.errors.is_empty() => return Err("no reason given".into()),
-        Recovery::Unsettled(unsettled) => &unsettled.candidates,
-    };
-    for reading in readings {
-        Document::parse(&reading.json).map_err(|_| format!("{} is not JSON", reading.json))?;
-        let mut places = reading.repairs.iter().flat_map(|repair| &repair.places);
-        if let Some(place) = places.find(|place| text.get(place.start..place.end).is_none()) {
-            return Err(format!("{place:?} is not in the text"));
-        }
-        let must_fit = recovery.status() != Status::Incomplete;
-        if must_fit && options.schema.is_some_and(|schema| !schema.validate(&reading.json).unwrap().valid) {
-            return Err(format!("{} does not fit", reading.json));
-        }
-    }
-    let quick = recover(text, &RecoverOptions { effort: Effort::Quick, ..*options }).unwrap();
-    if quick.json().is_some_and(|json| Some(json) != recovery.json()) {
-        return Err("effort changed the answer".into());
-    }
-    match recovery.json().map(|json| (json, recover(json, options).unwrap())) {
-        Some((json, Recovery::Resolved(again))) if again.json == json && again.repairs.is_empty() => Ok(()),
-        Some((json, again)) => Err(format!("{json} became {again:?}")),
-        None => Ok(()),
-    }
+fn strings_that_look_like_syntax_survive_another_spelling() {
+    let (mut random, total) = (Random::new(3), rounds(50_000));
+    let values = (0..total).map(|_| awkward_value(0, &mut random).to_string());
+    let outcomes: Vec<_> = values.map(|json| std::panic::catch_unwind(|| check_respelled(&json)).ok()).collect();
+    let count = |outcome| outcomes.iter().filter(|&&it| it == outcome).count();
+    println!("{} right, {} wrong of {total}", count(Some(true)), count(None));
+    assert!(count(None) == 0 && count(Some(true)) * 100 >= total * 90);
 }

@@ -168,3 +168,27 @@ fn a_schema_can_be_shared_between_threads() {
         std::thread::scope(|scope| scope.spawn(|| schema.validate("\"a\"")).join()).unwrap().unwrap().valid
     );
 }
+
+#[test]
+fn a_large_union_judges_as_its_branches_do() {
+    let tagged = |n| format!(r#"{{"properties": {{"kind": {{"const": "k{n}"}}}}, "required": ["kind"]}}"#);
+    let keyed = |n| format!(r#"{{"type": "object", "required": ["kind", "key{n}"]}}"#);
+    let others = [r#"{"type": "object", "maxProperties": 0}"#.to_owned()];
+    let branches: Vec<_> = (0..10).map(tagged).chain((0..10).map(keyed)).chain(others).collect();
+    let fits = |schema: &str, value: &str| Schema::compile(schema).unwrap().validate(value).unwrap().valid;
+    for (value, count) in [
+        (r#"{"kind": "k7"}"#, 1),
+        (r#"{"k\u0069nd": "\u006b7", "kind": "k7"}"#, 1),
+        (r#"{"kind": "k7", "kind": "k8"}"#, 0),
+        (r#"{"kind": "k7", "key3": 1}"#, 2),
+        (r#"{"kind": 7, "key3": 1}"#, 1),
+        (r#"{"key3": 1}"#, 0),
+        ("{}", 1),
+        ("[]", 10),
+    ] {
+        assert_eq!(branches.iter().filter(|branch| fits(branch, value)).count(), count, "{value}");
+        for (keyword, expected) in [("anyOf", count > 0), ("oneOf", count == 1)] {
+            assert_eq!(fits(&format!(r#"{{"{keyword}": [{}]}}"#, branches.join(",")), value), expected, "{value}");
+        }
+    }
+}

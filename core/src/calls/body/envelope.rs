@@ -254,26 +254,23 @@ impl<'a, 'c> Context<'a, 'c> {
                 return None;
             }
         }
-        let is_repeat = |key: Value<'_>| {
-            [Some((name_key, name)), arguments].into_iter().flatten().any(|(own, value)| {
-                own.equals(key) && !function.get(&key.text()).is_some_and(|last| last.equals(value))
+        let has_rival = |(own, value): (Value<'_>, Value<'_>)| {
+            function.members().any(|(key, other)| key.id() != own.id() && key.equals(own) && !other.equals(value))
+        };
+        let has_other_arguments = |value: Value<'_>| {
+            function.members().any(|(key, other)| {
+                !is_own(key)
+                    && table.arguments_keys.iter().any(|known| known == key.spelling())
+                    && other.members().next().is_some()
+                    && !other.equals(value)
             })
         };
         attempt.arguments = match arguments {
             _ if is_cut => Err(Flaw::cut_off()),
-            Some(_) if others.clone().any(is_repeat) => {
+            Some(arguments) if has_rival((name_key, name)) || has_rival(arguments) => {
                 Err(Flaw::malformed("one object holds several calls; give each its own"))
             }
-            Some((_, value))
-                if others.clone().any(|key| {
-                    table.arguments_keys.iter().any(|known| known == key.spelling())
-                        && function
-                            .get(key.spelling())
-                            .is_some_and(|other| other.members().next().is_some() && !other.equals(value))
-                }) =>
-            {
-                Err(Flaw::malformed("it has two sets of arguments"))
-            }
+            Some((_, value)) if has_other_arguments(value) => Err(Flaw::malformed("it has two sets of arguments")),
             Some((_, value)) => match others
                 .find(|&key| !table.is_envelope_key(key) && guide.declares(&key.text()))
             {

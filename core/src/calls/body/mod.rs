@@ -221,7 +221,9 @@ impl<'a, 'c> Context<'a, 'c> {
     /// Where an attempt that cannot be read ends: at its closing marker, or with the text.
     pub(super) fn end_of_broken(&self, row: &Row, from: usize) -> usize {
         let firsts: Vec<_> = row.close.first_bytes().chain(row.section_close.first_bytes()).collect();
-        let starts = (from..self.text.len()).filter(|&at| firsts.contains(&self.text.as_bytes()[at]));
-        starts.into_iter().find(|&at| self.closer_at(row, at).is_ok()).unwrap_or(self.text.len())
+        let mut starts = (from..self.text.len()).filter(|&at| firsts.contains(&self.text.as_bytes()[at]));
+        let end = starts.find(|&at| self.closer_at(row, at).is_ok()).unwrap_or(self.text.len());
+        self.budget.spend(end.saturating_sub(from));
+        end
     }
 }

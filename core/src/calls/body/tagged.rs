@@ -292,7 +292,11 @@ impl Tags<'_, '_, '_> {
                 }
                 (inner_calls, next) = (inner_calls + 1, opener.end);
             } else if let Some(closer) = find(&row.close) {
-                if inner_calls == 0 && unclosed_end.is_none() && self.only_markup_follows(closer.end) {
+                let closes_inner_tag = || {
+                    let tag = text[at..closer.end].strip_prefix("</").and_then(|tag| tag.split('>').next());
+                    context.budget.spend(at - start) && tag.is_some_and(|tag| text[start..at].contains(&format!("<{tag}")))
+                };
+                if inner_calls == 0 && unclosed_end.is_none() && self.only_markup_follows(closer.end) && !closes_inner_tag() {
                     unclosed_end = Some(at);
                 }
                 (inner_calls, next) = (inner_calls.saturating_sub(1), closer.end);
@@ -335,7 +339,11 @@ impl Tags<'_, '_, '_> {
         })
     }
 
+    /// A value's closing marker that the text stops in shows that the call's was inside that value.
     fn only_markup_follows(&self, at: usize) -> bool {
-        self.context.text[at..].trim_start().chars().next().is_none_or(|next| "<]".contains(next))
+        let (text, next) = (self.context.text, self.context.space_end(at));
+        next == text.len()
+            || text[next..].starts_with(['<', ']'])
+                && !matches!(self.row.value_close.find_at(text, next, false, None), Err(Miss::Partial))
     }
 }

@@ -75,8 +75,8 @@ impl<'p> Fitter<'_, 'p> {
             if has_repeats {
                 self.store(&object);
                 duplicates::settle(self.document, id, self.leaning, self.log);
-                let kept = self.document.children(id);
-                object.members.retain(|member| kept.contains(&member.key));
+                let mut kept = self.document.children(id).into_iter().step_by(2).peekable();
+                object.members.retain(|member| kept.next_if_eq(&member.key).is_some());
             }
         }
         self.fit_members(&mut object);

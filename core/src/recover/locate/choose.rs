@@ -53,6 +53,11 @@ impl<'a> Shortlist<'a> {
         self.standing.map(|(_, rank)| rank)
     }
 
+    /// Whether the last piece was JSON that could not be read.
+    pub(super) fn is_misread(&self) -> bool {
+        matches!(self.spoiler, Some(Verdict::Misread(_)))
+    }
+
     pub(super) fn has_likely_answer(&self) -> bool {
         self.standing.is_some_and(|(resembles_schema, _)| resembles_schema)
     }

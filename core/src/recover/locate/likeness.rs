@@ -1,10 +1,13 @@
 //! Whether what was read is meant as JSON at all, and as a value of the schema.
 
+use std::ops::Range;
+
 use super::Locator;
 use super::prose::Rank;
 use crate::json::{Document, Kind, Value};
 use crate::recover::fit::resembles;
 use crate::recover::read::Draft;
+use crate::recover::reasoning;
 use crate::recover::receipt::Rule;
 
 impl Locator<'_, '_, '_> {
@@ -55,6 +58,23 @@ impl Locator<'_, '_, '_> {
                     || !holds_json && draft.cut.is_some() && self.judge.options.schema.is_none()
             }
         }
+    }
+
+    /// Whether it is a draft in reasoning that the prompt opened, and has run on over the closing marker. A marker
+    /// in a string that plainly ends is only text.
+    pub(super) fn runs_over_reasoning_end(&self, Draft { document, log, span, cut, .. }: &Draft<'_>) -> bool {
+        let starts_text = span.start == self.start || self.fence.is_some_and(|(at, _)| at == self.start);
+        let has_closer = |span: Range<usize>| reasoning::has_lone_closer(&self.text[span]);
+        let is_unquoted = |value: Value<'_>| {
+            let written = &self.text[value.span()];
+            value.kind() == Kind::String && !(written.starts_with(['"', '\'']) && written.ends_with(&written[..1]))
+        };
+        !starts_text
+            && self.reasoning.is_empty()
+            && has_closer(span.clone())
+            && (cut.is_some()
+                || log.count(&[Rule::InnerQuote, Rule::ControlCharacter]) > 0
+                || document.ids().map(|id| document.value(id)).any(|it| is_unquoted(it) && has_closer(it.span())))
     }
 
     fn line_ends_at(&self, at: usize) -> bool {

@@ -186,6 +186,10 @@ impl<'a> Locator<'a, '_, '_> {
 
     /// Reads what starts at `at`, and says whether it was JSON.
     fn try_value(&mut self, at: usize, opening: Opening) -> Result<bool> {
+        // Brackets in its strings can make broken JSON seem to end before it does.
+        if self.shortlist.is_misread() && self.previous_end.is_some() && leads_to_entry(&self.text[..at]) {
+            return Ok(false);
+        }
         let in_quotes = self.text[..at].ends_with(['"', '\'']);
         let mut passage = Passage {
             bounds: at..self.text.len(),
@@ -218,14 +222,7 @@ impl<'a> Locator<'a, '_, '_> {
             );
             return Ok(true);
         }
-        // A draft in reasoning may have run on over the reasoning's end.
-        let ran_on = draft.cut.is_some()
-            || draft.log.count(&[Rule::InnerQuote, Rule::MissingQuote, Rule::ControlCharacter]) > 0;
-        if ran_on
-            && self.reasoning.is_empty()
-            && span.start > self.start
-            && reasoning::has_lone_closer(&self.text[span.clone()])
-        {
+        if self.runs_over_reasoning_end(&draft) {
             return Ok(false);
         }
         let rank = self.rank(&span);
@@ -335,6 +332,14 @@ impl<'a> Locator<'a, '_, '_> {
         }
         log
     }
+}
+
+/// Whether a text ends as JSON does before an item, or before the value of a member.
+fn leads_to_entry(text: &str) -> bool {
+    matches!(
+        text.trim_ascii_end().as_bytes(),
+        [.., b'['] | [.., b'"' | b'\'', b':'] | [.., b'"' | b'\'' | b'}' | b']' | b'0'..=b'9', b',']
+    )
 }
 
 /// Whether a text starts with a comma and a key, or with a key that is cut off.

@@ -10,7 +10,7 @@ use crate::recover::doubt::Leaning;
 use crate::recover::fence::Fence;
 use crate::recover::judge::{Judge, Verdict};
 use crate::recover::read::{
-    Draft, Misread, Opening, closing_marker_len, grouped_number, literal, loose_number,
+    Draft, Misread, Opening, closing_marker_len, grouped_number, scalar,
 };
 use crate::recover::receipt::Rule;
 use crate::recover::source::Source;
@@ -71,10 +71,7 @@ impl Locator<'_, '_, '_> {
         let word = &self.text[span.clone()];
         let wants = |kind: Kind| guide.wants(kind) || self.judge.options.schema.is_none() && !is_labelled;
         let is_valid_json = self.text[self.start..].trim_ascii() == word && Document::parse(word).is_ok();
-        let scalar = literal(word)
-            .map(|(kind, json)| (kind, json.into()))
-            .or_else(|| Some((Kind::Number, loose_number(word)?)));
-        let scalar = match scalar {
+        let scalar = match scalar(word) {
             Some((kind, json))
                 if is_valid_json || wants(kind) || !is_labelled && guide.wants(Kind::String) =>
             {

@@ -1,14 +1,15 @@
 //! Values without quotes: numbers, literals and bare text.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use super::follow::Follow;
+use super::overrun::{Suspicion, has_odd_quote};
 use super::plain::token_plainly_ends;
+use super::quote::Marks;
+use super::scalar::{could_begin_scalar, first_word, grouped_number, scalar};
 use super::token::{Token, is_word_character};
 use super::{Reader, Stop, TextEnd, Unfinished, quote};
 use crate::json::{Kind, NodeId, scan};
-use crate::matching::narrow;
 use crate::recover::doubt::Doubt;
 use crate::recover::receipt::Rule;
 
@@ -34,10 +35,7 @@ impl Reader<'_, '_> {
         }
         let word = first_word(rest);
         let end = start + word.len();
-        if let Some((kind, spelling)) = literal(word)
-            .map(|(kind, json)| (kind, json.into()))
-            .or_else(|| Some((Kind::Number, loose_number(word)?)))
-        {
+        if let Some((kind, spelling)) = scalar(word) {
             let is_grouped = kind == Kind::Number && matches!(self.bytes[end..], [b',', b'0'..=b'9', ..]);
             let is_plain = token_plainly_ends(self.bytes, end, self.state.key.is_some());
             let follow = match if is_plain { Follow::Item } else { self.follows(end) } {
@@ -45,7 +43,7 @@ impl Reader<'_, '_> {
                     Follow::Nonsense
                 }
                 Follow::Nonsense
-                    if self.quote_at(self.gap(end).end).is_some() && self.char_at(end) != Some('"') =>
+                    if self.quote_at(self.gap(end).end).is_some() && self.quote_at(end).is_none() =>
                 {
                     Follow::Item
                 }
@@ -133,6 +131,11 @@ impl Reader<'_, '_> {
         }
         let guide = self.value_guide();
         let has_lost_opener = end > content_end;
+        // What follows it is damaged, but that makes no text of a number.
+        if let Some((kind, spelling)) = scalar(text).filter(|_| !has_lost_opener) {
+            let id = self.add_scalar(kind, span.clone(), &spelling);
+            return self.finish_bare(id, span.end, is_last);
+        }
         if !has_lost_opener && is_non_finite(text) && self.leaning.departs(Doubt::NonFinite) {
             self.log.note(Rule::Invented, span.clone());
             let null = self.add_spelled(Kind::Null, span.clone(), "null");
@@ -141,7 +144,16 @@ impl Reader<'_, '_> {
         let is_text =
             has_lost_opener || guide.wants(Kind::String) && !is_placeholder(text) || reads_as_text(text);
         let is_for_schema = guide.wants(Kind::Number) && text.starts_with(|c: char| c.is_ascii_digit());
-        if self.holds_declared_key(start..content_end, true) {
+        if self.overruns(start..content_end, Suspicion::NoQuotes) || has_lost_opener && self.follows_bare_text() {
+            return Err(Stop::Expected(&"a value in quotes"));
+        }
+        // It may be an apostrophe or a mark for feet or inches, unless other strings have such quotes.
+        let may_be_content = match &self.bytes[content_end.saturating_sub(1)..end] {
+            [b's' | b'0'..=b'9', b'\''] => self.log.count(&[Rule::Quotes]) == 0,
+            [b'0'..=b'9', b'"'] => !self.state.has_quotes,
+            _ => false,
+        };
+        if may_be_content {
             return Err(Stop::Expected(&"a value in quotes"));
         }
         if text.is_empty() || !is_text && !is_for_schema {
@@ -158,7 +170,7 @@ impl Reader<'_, '_> {
             self.log.note(Rule::MissingQuote, span.clone());
             let id = self.document.add(Kind::String, span.clone());
             if has_lost_opener && self.setting.raw_quote.is_none() {
-                self.spell_string(id, start..content_end, &[], '"');
+                self.spell_string(id, start..content_end, &[], self.char_at(content_end).unwrap_or('"'));
             } else {
                 self.document
                     .set_text(id, if has_lost_opener { &self.text[start..content_end] } else { text });
@@ -168,11 +180,20 @@ impl Reader<'_, '_> {
         self.finish_bare(id, span.end, is_last)
     }
 
+    /// Whether the last value was bare text, which a string without its opening quote may have begun with.
+    fn follows_bare_text(&self) -> bool {
+        let last = self.state.frames.last().and_then(|frame| frame.last).map(|id| self.document.value(id));
+        last.is_some_and(|last| {
+            (last.kind() == Kind::String || self.state.key.is_none() && !last.is_container())
+                && self.quote_at(last.span().start).is_none()
+        })
+    }
+
     /// Where bare text ends, and where reading goes on: after its closing quote, if it has kept one.
     fn bare_text_end(&self) -> (usize, usize) {
         let start = self.state.at;
         let in_object = self.state.key.is_some();
-        let (mut depth, mut quotes) = (0_usize, 0);
+        let mut depth = 0_usize;
         let goes_on = |at: usize| self.follows(at) != Follow::Nonsense;
         for (offset, character) in self.text[start..].char_indices() {
             let at = start + offset;
@@ -190,9 +211,9 @@ impl Reader<'_, '_> {
                 }
                 ('<', Token::Quote) => return (at, at + self.setting.raw_quote.map_or(0, str::len)),
                 (_, Token::Quote) if quote::is_closing_mark(character) => {
-                    quotes += usize::from(character == '"');
-                    let has_no_opener = character != '"' || quotes % 2 == 1;
-                    if has_no_opener && character != '\'' && goes_on(at + character.len_utf8()) {
+                    let has_no_opener = Marks::opened_by(character)
+                        .is_none_or(|marks| !self.budget.spend(offset) || !has_odd_quote(&self.text[start..at], marks));
+                    if has_no_opener && !self.text[..at].ends_with('\\') && goes_on(at + character.len_utf8()) {
                         return (at, at + character.len_utf8());
                     }
                     false
@@ -227,77 +248,6 @@ impl Reader<'_, '_> {
         }
         (self.text.len(), self.text.len())
     }
-}
-
-/// Up to the first space or punctuation that can follow a value.
-fn first_word(text: &str) -> &str {
-    let is_part = |c: char| matches!(c, '+' | '-' | '.' | '_' | '−' | '．' | '－') || is_word_character(c);
-    &text[..text.find(|c| !is_part(c)).unwrap_or(text.len())]
-}
-
-pub(super) fn starts_with_scalar(text: &str) -> bool {
-    let word = first_word(text);
-    literal(word).is_some() || loose_number(word).is_some()
-}
-
-/// `true`, `false` or `null` as JSON, Python, JavaScript or Ruby write it, in any case.
-pub(crate) fn literal(word: &str) -> Option<(Kind, &'static str)> {
-    let is = |name: &str| word.eq_ignore_ascii_case(name);
-    if is("true") {
-        Some((Kind::Boolean, "true"))
-    } else if is("false") {
-        Some((Kind::Boolean, "false"))
-    } else {
-        (is("null") || matches!(word, "None" | "nil" | "undefined")).then_some((Kind::Null, "null"))
-    }
-}
-
-/// The JSON spelling of a number as Python or JavaScript write it, or in full-width digits.
-pub(crate) fn loose_number(word: &str) -> Option<Cow<'_, str>> {
-    if scan::is_number(word) {
-        return Some(word.into());
-    }
-    if !word.starts_with(|c: char| c.is_numeric() || "+-.−－".contains(c))
-        || word.contains("__")
-        || word.ends_with('_')
-    {
-        return None;
-    }
-    let plain: String = word.chars().filter(|&c| c != '_').map(narrow).collect();
-    let (sign, digits) = plain
-        .strip_prefix('-')
-        .map_or(("", plain.strip_prefix('+').unwrap_or(&plain)), |digits| ("-", digits));
-    let radix = [("0x", 16), ("0X", 16), ("0o", 8), ("0b", 2)]
-        .into_iter()
-        .find(|(prefix, _)| digits.starts_with(prefix));
-    if let Some((_, radix)) = radix {
-        let value = u128::from_str_radix(&digits[2..], radix).ok().filter(|_| !digits.contains('+'))?;
-        return Some(format!("{sign}{value}").into());
-    }
-    let is_integer = |digits: &&str| digits.bytes().all(|byte| byte.is_ascii_digit());
-    let digits = digits.strip_suffix(['n', '.']).filter(is_integer).unwrap_or(digits);
-    let zero = if digits.starts_with('.') { "0" } else { "" };
-    let number = format!("{sign}{zero}{}", digits.replacen(".e", "e", 1));
-    (scan::is_number(&number) && !digits.starts_with('-')).then_some(number.into())
-}
-
-/// A number with commas between its thousands. A single group, as in `1,204`, could be a decimal comma,
-/// and so counts only where the number must be whole.
-pub(crate) fn grouped_number(text: &str, must_be_whole: bool) -> Option<String> {
-    let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
-    let (first, groups) = whole.split_once(',')?;
-    let is_clear = groups.contains(',') || !fraction.is_empty() || must_be_whole && !groups.ends_with("0000");
-    let is_grouped =
-        first.trim_start_matches('-').len() <= 3 && groups.split(',').all(|group| group.len() == 3);
-    let number = text.replace(',', "");
-    (is_clear && is_grouped && !fraction.contains(',') && scan::is_number(&number)).then_some(number)
-}
-
-/// Whether more characters could make a number or a literal of `text`.
-fn could_begin_scalar(text: &str) -> bool {
-    let begins = |word: &&str| word.get(..text.len()).is_some_and(|start| start.eq_ignore_ascii_case(text));
-    ["true", "false", "null", "None", "undefined"].iter().any(begins)
-        || loose_number(&format!("{text}0")).is_some()
 }
 
 fn is_non_finite(text: &str) -> bool {

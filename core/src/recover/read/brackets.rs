@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::token::{Gap, Token};
-use super::{Frame, Reader, Stop, TextEnd, bare};
+use super::{Frame, Reader, Stop, TextEnd, scalar};
 use crate::json::{Kind, scan};
 use crate::limits::MAX_DEPTH;
 use crate::recover::doubt::Doubt;
@@ -43,8 +43,11 @@ impl Reader<'_, '_> {
     fn is_set(&self, first: usize) -> bool {
         let rest = &self.text[first..];
         let after_item = match self.bytes.get(first) {
-            Some(&mark @ (b'"' | b'\'')) => scan::plain_end_or(self.bytes, first + 1, mark) + 1,
-            _ if bare::starts_with_scalar(rest) => {
+            Some(&mark @ (b'"' | b'\'')) => match scan::plain_end_or(self.bytes, first + 1, mark) {
+                close if self.bytes.get(close) == Some(&mark) => close + 1,
+                _ => return false,
+            },
+            _ if scalar::starts_with_scalar(rest) => {
                 first + rest.find([',', ':', '}', ' ']).unwrap_or(rest.len())
             }
             _ => return false,
@@ -62,7 +65,7 @@ impl Reader<'_, '_> {
 
     /// Whether a key stands at `at`, where the schema asks for an object.
     pub(super) fn has_lost_brace(&self, at: usize) -> bool {
-        let key = self.key_ahead(at).filter(|key| key.has_colon && self.state.key.is_some());
+        let key = self.key_ahead(at).filter(|key| key.has_colon && key.is_quoted && self.state.key.is_some());
         key.is_some_and(|key| self.value_guide().declares(&self.text[key.name]))
     }
 
@@ -174,9 +177,7 @@ impl Reader<'_, '_> {
         if token == Token::End && self.is_pending() {
             return Err(Stop::CutOff);
         }
-        let key = self
-            .key_ahead(after.end)
-            .filter(|key| key.has_colon && (key.is_quoted || self.state.has_bare_keys));
+        let key = self.member_ahead(after.end);
         let goes_on =
             token != Token::End && (after.commas > 0 || key.is_some() || matches!(token, Token::Open(_)));
         let wanted = if key.is_some() { Kind::Object } else { Kind::Array };
@@ -202,6 +203,9 @@ impl Reader<'_, '_> {
         };
 
         self.pass_gap(gap, 0);
+        for _ in 1..run.len() {
+            self.pass_gap(self.gap(self.bracket_end(self.state.at)), 0);
+        }
         let closed = self.state.frames.len() - depth;
         let rule = match closed.cmp(&run.len()) {
             std::cmp::Ordering::Less => Rule::ExtraBracket,
@@ -255,6 +259,7 @@ impl Reader<'_, '_> {
             return self.mend_member_among_items(gap, parent_kind == Some(Kind::Object));
         }
         if top.last.is_none() && self.token(gap.end) == Token::Open(b'{') && gap.commas == 0 {
+            self.pass_gap(gap, 0);
             self.state.at = self.bracket_end(gap.end);
             self.log.note(Rule::ExtraBracket, gap.end..self.state.at);
             self.state.frames[depth - 1].is_doubled = true;

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::token::{Gap, Token, is_word_character};
-use super::{Reader, TextEnd, bare};
+use super::token::{Gap, Token};
+use super::{Reader, TextEnd, scalar};
 use crate::json::Kind;
 
 /// What comes after a value.
@@ -108,8 +108,7 @@ impl Reader<'_, '_> {
             return Follow::Item;
         }
         if let Some(key) = self.key_ahead(gap.end) {
-            let starts_as_name =
-                self.char_at(key.name.start).is_some_and(|c| is_word_character(c) || "_$@".contains(c));
+            let starts_as_name = self.starts_name(key.name.start);
             let is_apart = has_comma || self.has_line_break(gap);
             let is_declared = || self.guide(depth).declares(&self.text[key.name.clone()]);
             let fits = match (key.is_quoted, key.has_colon) {
@@ -147,7 +146,7 @@ impl Reader<'_, '_> {
             return Follow::Ending;
         }
         let is_elided = has_comma && self.ellipsis_end(gap.end).is_some();
-        let starts_value = || token == Token::Quote || bare::starts_with_scalar(&self.text[gap.end..]);
+        let starts_value = || token == Token::Quote || scalar::starts_with_scalar(&self.text[gap.end..]);
         let is_item = in_array && (has_comma || gap.end > gap.start && starts_value());
         if is_item || is_elided { Follow::Item } else { Follow::Nonsense }
     }

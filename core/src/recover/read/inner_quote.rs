@@ -9,7 +9,7 @@ use super::plain::is_quoted_comma;
 use super::quote::{self, Marks, Quote};
 use super::string::{End, Scan};
 use super::token::{Token, is_word_character};
-use super::{Reader, TextEnd, bare};
+use super::{Reader, TextEnd, scalar};
 use crate::json::scan;
 
 impl Reader<'_, '_> {
@@ -71,6 +71,7 @@ impl Reader<'_, '_> {
             Follow::Ending if looks_closing => return Some(here),
             Follow::Ending => drop(self.offer(scan, here, follow, false)),
             _ if looks_closing && self.ends_before_damage(here.resume, has_no_partner) => return Some(here),
+            _ if is_first && self.ends_before_bare_key(here.resume) => return Some(here),
             _ if is_first && self.join_strings(scan, here) => return None,
             _ => self.offer_lost_quote(scan, here.content),
         }
@@ -100,12 +101,22 @@ impl Reader<'_, '_> {
             || is_apart && !has_no_partner
     }
 
+    /// Whether a member follows as JavaScript writes one. No quotation starts with that.
+    fn ends_before_bare_key(&self, at: usize) -> bool {
+        let gap = self.gap(at);
+        self.state.key.is_some()
+            && gap.commas == 1
+            && self.key_ahead(gap.end).is_some_and(|key| {
+                key.name.start == gap.end && !self.text[key.name.clone()].contains(' ') && self.has_plain_value(key.name.end)
+            })
+    }
+
     /// Whether a colon stands at `at`, and after it what can only be a value.
     fn has_plain_value(&self, at: usize) -> bool {
         let value = scan::space_end(self.bytes, at + 1);
         self.bytes.get(at) == Some(&b':')
             && (matches!(self.token(value), Token::Quote | Token::Open(_))
-                || bare::starts_with_scalar(&self.text[value..]))
+                || scalar::starts_with_scalar(&self.text[value..]))
     }
 
     /// Whether the quote at `at` stands where only a closing one would.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::quote::{self, Quote};
 use super::token::{Token, is_word_character};
-use super::{Reader, Stop, bare};
+use super::{Reader, Stop, Unfinished, scalar};
 use crate::json::{Kind, NodeId, scan};
 use crate::recover::receipt::Rule;
 
@@ -30,8 +30,10 @@ impl Reader<'_, '_> {
     pub(super) fn key(&mut self) -> Result<bool, Stop> {
         let start = self.state.at;
         let mark = self.bytes[start];
-        let close = scan::plain_end_or(self.bytes, start + 1, mark);
-        if matches!(mark, b'"' | b'\'') && self.bytes.get(close..close + 2) == Some(&[mark, b':']) {
+        if matches!(mark, b'"' | b'\'')
+            && let close = scan::plain_end_or(self.bytes, start + 1, mark)
+            && self.bytes.get(close..close + 2) == Some(&[mark, b':'])
+        {
             if mark == b'\'' && !self.setting.is_code {
                 self.log.note(Rule::Quotes, start..close + 1);
             }
@@ -84,6 +86,15 @@ impl Reader<'_, '_> {
         {
             return Err(Stop::Expected(&"a key and a colon"));
         }
+        // In `{time 10:30}` the key ends sooner than its colon suggests.
+        if let Some((first, _)) = self.text[key.name.clone()].split_once(' ')
+            && let guide = self.guide(self.state.frames.len())
+            && (key.name.start == start || self.text[key.name.clone()].contains(['[', '{', ',']))
+            && guide.declares(first)
+            && !guide.declares(&self.text[key.name.clone()])
+        {
+            return Err(Stop::Expected(&"a key and a colon"));
+        }
         let id = self.add_key(start, &key);
         self.state.key = Some(id);
         self.state.has_quotes |= key.is_quoted;
@@ -104,18 +115,28 @@ impl Reader<'_, '_> {
 
     /// A key with a comma in place of its colon, where what follows cannot be another key.
     fn key_before_comma(&self, start: usize) -> Option<KeyAhead> {
-        let close = scan::plain_end(self.bytes, start + 1);
-        let is_quoted = self.bytes[start] == b'"' && self.bytes.get(close) == Some(&b'"');
-        let gap = Some(close + 1).filter(|_| is_quoted).map(|end| self.gap(end))?;
+        let close = self.near_closing_quote(start)?;
+        let gap = self.gap(close + 1);
         let is_declared = || self.guide(self.state.frames.len()).declares(&self.text[start + 1..close]);
         let is_value = match self.token(gap.end) {
             Token::Quote => is_declared() && self.key_ahead(gap.end).is_none(),
             Token::Open(_) => true,
-            _ => bare::starts_with_scalar(&self.text[gap.end..]),
+            _ => scalar::starts_with_scalar(&self.text[gap.end..]),
         };
         let key =
-            KeyAhead { name: start + 1..close, end: close + 1, is_quoted, has_colon: false, is_cut: false };
+            KeyAhead { name: start + 1..close, end: close + 1, is_quoted: true, has_colon: false, is_cut: false };
         (gap.commas == 1 && is_value).then_some(key)
+    }
+
+    /// The closing quote of a short string without escapes, if one starts at `at`.
+    #[inline]
+    fn near_closing_quote(&self, at: usize) -> Option<usize> {
+        let near = &self.bytes[..self.bytes.len().min(at + KEY_LOOKAHEAD)];
+        (near[at] == b'"').then(|| scan::plain_end(near, at + 1)).filter(|&close| near.get(close) == Some(&b'"'))
+    }
+
+    pub(super) fn starts_name(&self, at: usize) -> bool {
+        self.char_at(at).is_some_and(|c| is_word_character(c) || "_$@".contains(c))
     }
 
     fn add_key(&mut self, start: usize, key: &KeyAhead) -> NodeId {
@@ -174,46 +195,56 @@ impl Reader<'_, '_> {
     /// Whether a key and a colon stand at `at`, where an array has its items.
     #[inline]
     pub(super) fn starts_member(&self, at: usize) -> bool {
-        match self.bytes[at] {
-            b'-' | b'0'..=b'9' => return false,
-            b'"' => {
-                let close = scan::plain_end(self.bytes, at + 1);
-                if let Some([b'"', b',' | b']']) = self.bytes.get(close..close + 2) {
-                    return false;
-                }
-            }
-            _ => {}
+        let is_item = |close: usize| matches!(self.bytes.get(close + 1), Some(b',' | b']'));
+        if matches!(self.bytes[at], b'-' | b'0'..=b'9') || self.near_closing_quote(at).is_some_and(is_item) {
+            return false;
         }
-        self.key_ahead(at).is_some_and(|key| key.has_colon && (key.is_quoted || self.state.has_bare_keys))
+        self.member_ahead(at).is_some()
     }
 
-    /// Whether a value whose end was inferred has run on over a comma and one of its object's declared keys.
-    /// Text in quotes often holds such words, so there the key needs quotes and a colon of its own.
-    pub(super) fn holds_declared_key(&self, value: Range<usize>, is_bare: bool) -> bool {
-        let value = &self.text[value];
-        let near = &value[..value.floor_char_boundary(4 * KEY_LOOKAHEAD)];
-        let unnested = near.split_once('{').map_or(near, |(before, _)| before);
-        self.state.key.is_some()
-            && unnested.split([',', '，']).skip(1).map(str::trim_start).any(|entry| {
-                let name_on = entry.trim_start_matches(|c| quote::is_closing_mark(c) || c == '‘');
-                let rest = name_on.trim_start_matches(|c| is_word_character(c) || c == '_' || c == '-');
-                let has_marks = name_on.len() < entry.len()
-                    && rest.trim_start_matches(quote::is_closing_mark).starts_with(':');
-                (has_marks || is_bare && !rest.is_empty())
-                    && self.guide(self.state.frames.len()).declares(&name_on[..name_on.len() - rest.len()])
-            })
+    /// A key and its colon where an item could stand too. Without a matching pair of quotes it is the start of a string.
+    pub(super) fn member_ahead(&self, at: usize) -> Option<KeyAhead> {
+        self.key_ahead(at).filter(|key| {
+            key.has_colon
+                && match self.quote_at(at) {
+                    None => self.state.has_bare_keys,
+                    Some((Quote::Mark(marks), _)) => self.text[key.name.end..key.end].starts_with(|c| marks.closes(c)),
+                    Some(_) => key.is_quoted,
+                }
+        })
     }
 
     pub(super) fn key_ahead(&self, at: usize) -> Option<KeyAhead> {
-        self.key_within(at, KEY_LOOKAHEAD)
+        match &self.state.unfinished {
+            // A stream comes back to its open string with every chunk.
+            Some(Unfinished::Text(scan)) if scan.start == at && scan.content.len() > KEY_LOOKAHEAD => None,
+            _ => self.key_within(at, KEY_LOOKAHEAD),
+        }
     }
 
     fn key_within(&self, at: usize, reach: usize) -> Option<KeyAhead> {
         match self.quote_at(at) {
             Some((Quote::Triple(_), _)) => None,
-            Some((_, opener_len)) => self.quoted_key(at + opener_len, reach),
+            Some((_, opener_len)) => self.whole_key(at, reach).or_else(|| self.quoted_key(at + opener_len, reach)),
             None => self.bare_key(at, reach),
         }
+    }
+
+    /// A key with no fault of its own, whatever it holds.
+    fn whole_key(&self, at: usize, reach: usize) -> Option<KeyAhead> {
+        let near = &self.bytes[..self.bytes.len().min(at.saturating_add(reach))];
+        let (mark, mut close) = (Some(near[at]).filter(|mark| b"\"'".contains(mark))?, at + 1);
+        loop {
+            close = scan::plain_end_or(near, close, mark);
+            match *near.get(close)? {
+                byte if byte == mark => break,
+                b'\\' => close += 2,
+                b'"' => close += 1,
+                _ => return None,
+            }
+        }
+        let key = KeyAhead { name: at + 1..close, end: close + 1, is_quoted: true, has_colon: true, is_cut: false };
+        Some(key).filter(|key| self.bytes.get(key.end) == Some(&b':'))
     }
 
     /// A quoted key ends at the first quote that a colon follows. Failing that it has lost either the
@@ -222,7 +253,7 @@ impl Reader<'_, '_> {
         let opener = self.char_before(start)?;
         let raw_quote = self.setting.raw_quote.filter(|token| self.text[..start].ends_with(token));
         let is_escaped = self.text[..start].ends_with("\\\"");
-        let (mut first_colon, mut has_inner_quote) = (None, false);
+        let (mut first_colon, mut has_inner_quote, mut has_open_quote) = (None, false, false);
         let mut characters = self.text[start..].char_indices().map(|(offset, c)| (start + offset, c));
         while let Some((at, character)) = characters.next().filter(|&(at, _)| at - start < reach) {
             let closer_len = match character {
@@ -243,6 +274,9 @@ impl Reader<'_, '_> {
             let key = self.key_ending(start..at, at + closer_len, true);
             let is_own_mark = character == opener || closer_len > 1 && !opener.is_ascii() || is_escaped;
             match key {
+                Some(key) if key.is_cut && self.is_pending() => return Some(key),
+                // The quote inside opens the next key, and this one has lost its end.
+                Some(key) if is_own_mark && (has_open_quote || has_inner_quote && !key.has_colon && !key.is_cut) => return None,
                 Some(key) if key.has_colon && (is_own_mark || first_colon.is_none()) => return Some(key),
                 _ if !is_own_mark => {}
                 _ if first_colon.is_some() => return self.key_with_lost_quote(start, first_colon),
@@ -254,14 +288,17 @@ impl Reader<'_, '_> {
                 {
                     return None;
                 }
-                None => has_inner_quote = true,
+                None => {
+                    has_inner_quote = true;
+                    has_open_quote = !has_open_quote && !self.char_before(at).is_some_and(is_word_character);
+                }
             }
         }
         let end = self.text.len();
         let cut = KeyAhead { name: start..end, end, is_quoted: true, has_colon: false, is_cut: true };
-        let closes_after = self.text.trim_end().ends_with(['}', ']']) && !self.is_pending();
+        let closes_after = || !self.is_pending() && self.text.trim_end().ends_with(['}', ']']);
         self.key_with_lost_quote(start, first_colon)
-            .filter(|_| closes_after)
+            .filter(|_| closes_after())
             .or((end - start < reach).then_some(cut))
     }
 
@@ -286,7 +323,9 @@ impl Reader<'_, '_> {
                 if key.has_colon && !self.text[key.end..].starts_with("://") || key.is_cut {
                     return Some(key);
                 }
-                without_colon = without_colon.or(Some(key).filter(|key| !key.has_colon && key.end == end));
+                // A quote that touches the key and not the value is the key's.
+                let is_own_end = key.end == end || self.bytes.get(key.end) == Some(&b' ');
+                without_colon = without_colon.or(Some(key).filter(|key| !key.has_colon && is_own_end));
             }
             // A value in the middle of the words shows that a colon is lost before it.
             let is_past_value = without_colon.as_ref().is_some_and(|key| key.end < end);
@@ -309,7 +348,7 @@ impl Reader<'_, '_> {
         let has_value = match token {
             Token::Open(opener) => opener != b'(',
             Token::Quote | Token::End => true,
-            _ => bare::starts_with_scalar(&self.text[gap.end..]),
+            _ => scalar::starts_with_scalar(&self.text[gap.end..]),
         };
         (has_colon || has_value).then_some(KeyAhead {
             name,

@@ -10,16 +10,18 @@ mod follow;
 mod inner_quote;
 mod key;
 mod nesting;
+mod overrun;
 mod partial;
 mod plain;
 mod quote;
+mod scalar;
 mod string;
 mod token;
 
 use std::ops::Range;
 
 pub(super) use backslash::review_escapes;
-pub(crate) use bare::{grouped_number, literal, loose_number};
+pub(crate) use scalar::{grouped_number, literal, loose_number, scalar};
 pub(crate) use draft::{Cut, Draft, Misread, Opening, Setting, Stop, TextEnd};
 pub use partial::Change;
 pub(super) use partial::Paused;
@@ -127,13 +129,14 @@ impl<'a, 'p> Reader<'a, 'p> {
     pub(crate) fn read(mut self, opening: Opening) -> Result<Draft<'a>, Misread> {
         let start = self.state.at;
         let mut outcome = self.begin(opening);
-        while outcome.is_ok() && !self.state.frames.is_empty() {
+        while outcome.is_ok() && !self.state.frames.is_empty() && !self.budget.is_spent() {
             if self.state.frames.len() > self.state.outer_frames {
                 self.pass_plain_entries();
             }
             outcome = self.step();
         }
-        if !self.budget.spend(self.state.at - start) {
+        let reached = if outcome == Err(Stop::CutOff) { self.text.len() } else { self.state.at };
+        if !self.budget.spend(reached.saturating_sub(start)) {
             outcome = Err(Stop::OutOfWork);
         }
         let cut = match outcome {
@@ -224,7 +227,7 @@ impl<'a, 'p> Reader<'a, 'p> {
     fn starts_json(&self, at: usize) -> bool {
         let first = self.gap(self.bracket_end(at)).end;
         self.token(first) != Token::Other
-            || bare::starts_with_scalar(&self.text[first..])
+            || scalar::starts_with_scalar(&self.text[first..])
             || self.key_ahead(first).is_some_and(|key| key.has_colon || key.is_cut)
     }
 

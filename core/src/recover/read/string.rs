@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::backslash::{self, Speller};
 use super::follow::Follow;
+use super::overrun::{Suspicion, has_odd_quote};
 use super::plain::string_plainly_ends;
 use super::quote::{Marks, Quote};
 use super::{Reader, Stop, Unfinished};
@@ -87,8 +88,14 @@ impl Reader<'_, '_> {
         };
         let has_rival_end =
             scan.has_declared_fallback && scan.fallback.is_some_and(|fallback| fallback.resume != resume);
-        let is_end_inferred = scan.inner_quotes > 1 || content == resume;
-        if has_rival_end || is_end_inferred && self.holds_declared_key(scan.content.start..content, false) {
+        let inside = scan.content.start..content;
+        let suspicion = match scan.quote {
+            _ if content == resume => Some(Suspicion::LostQuote),
+            _ if scan.inner_quotes <= 1 => None,
+            Quote::Mark(marks) if has_odd_quote(&self.text[inside.clone()], marks) => Some(Suspicion::LostQuote),
+            _ => Some(Suspicion::InnerQuotes),
+        };
+        if has_rival_end || suspicion.is_some_and(|suspicion| self.overruns(inside, suspicion)) {
             return Err(Stop::Expected(&"a string whose inner quotes are escaped"));
         }
         self.budget.spend(scan.content.end.saturating_sub(resume));
@@ -235,8 +242,9 @@ impl Reader<'_, '_> {
             let end = End { content: at + 1, resume: at + 1 + next.len_utf8() };
             let ends = match self.follows(end.resume) {
                 Follow::Member(name, _) => {
-                    !self.text[end.resume..name.start].contains('\\')
-                        && self.text[..name.start].ends_with(next)
+                    let is_punctuation = |byte: u8| byte.is_ascii_whitespace() || b",]}".contains(&byte);
+                    let between = self.text[end.resume..name.start].strip_suffix(next);
+                    between.is_some_and(|between| between.bytes().all(is_punctuation)) && self.starts_name(name.start)
                 }
                 Follow::Item | Follow::Done => {
                     backslash::is_unescaped_folder(&self.text[scan.content.start..end.content])

@@ -113,6 +113,7 @@ impl Reader<'_, '_> {
         while let Some((filler, end)) = self.filler(gap.end) {
             gap.commas += usize::from(filler == Filler::Comma);
             gap.is_odd = true;
+            self.budget.spend(1);
             gap.end = scan::space_end(self.bytes, end);
         }
         self.budget.spend((gap.end - gap.start) / 8);
@@ -254,17 +255,21 @@ impl Reader<'_, '_> {
     }
 }
 
-/// A letter or a digit. Chinese is tested first, since Unicode's tables are slow to search.
+/// A letter or a digit. Chinese and the usual quotes are tested first, since Unicode's tables are slow to search.
 #[inline]
 pub(super) fn is_word_character(character: char) -> bool {
-    matches!(character, '\u{4e00}'..='\u{9fff}') || character.is_alphanumeric()
+    match character {
+        '\u{4e00}'..='\u{9fff}' => true,
+        '\u{2000}'..='\u{206f}' => false,
+        _ => character.is_alphanumeric(),
+    }
 }
 
 /// A line comment ends at the line's end. On a last line it leaves the closing brackets that follow it.
 fn line_comment_len(rest: &str) -> usize {
     match rest.find('\n') {
         Some(line_end) => line_end,
-        None if rest.contains(['{', '[']) => rest.len(),
+        None if memchr::memchr2(b'{', b'[', rest.as_bytes()).is_some() => rest.len(),
         None => rest.trim_end_matches(['}', ']', ' ']).len(),
     }
 }

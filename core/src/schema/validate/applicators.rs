@@ -65,11 +65,13 @@ impl Validator<'_> {
         for &id in rare.references.iter().chain(&rare.all_of) {
             self.check(id, value, seen.as_deref_mut())?;
         }
+        // A refusal is explained by all the branches.
+        let shown = rare.signs.as_ref().filter(|_| !self.explaining).and_then(|signs| signs.shown_by(value, rare.union()));
         if !rare.any_of.is_empty() {
-            self.any_of(node, &rare.any_of, value, seen.as_deref_mut())?;
+            self.any_of(node, shown.as_ref().unwrap_or(&rare.any_of), value, seen.as_deref_mut())?;
         }
         if !rare.one_of.is_empty() {
-            self.one_of(node, &rare.one_of, value, seen.as_deref_mut())?;
+            self.one_of(node, shown.as_ref().unwrap_or(&rare.one_of), value, seen.as_deref_mut())?;
         }
         if let Some(id) = rare.not.filter(|&id| self.fits(id, value, None)) {
             self.fail(node, value, Fault::Not(id))?;

@@ -33,7 +33,11 @@ impl Validator<'_> {
             }
             if let (false, Some(additional)) = (evaluated, node.additional) {
                 evaluated = true;
-                self.member(node, "additionalProperties", additional, key, value)?;
+                self.has_map |= properties.list.is_empty();
+                covered += 2 * usize::from(properties.list.is_empty());
+                if !self.plainly_fits(additional, value) {
+                    self.member(node, "additionalProperties", additional, key, value)?;
+                }
             }
             if let (true, Some(seen)) = (evaluated, &mut seen) {
                 seen.insert(position);

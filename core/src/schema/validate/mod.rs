@@ -38,6 +38,16 @@ enum Step<'v> {
     Index(usize),
 }
 
+/// How much a valid value leaves for repairs to look at.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Coverage {
+    /// Nothing: every key is declared, and none is repeated.
+    Whole,
+    /// The keys of a map, which may be repeated.
+    ButForRepeats,
+    Partial,
+}
+
 /// Checks values against the subschemas of one schema. Making one allocates nothing.
 ///
 /// Once a limit is passed every value reads as invalid, so call [`Self::finish`] before using a verdict.
@@ -59,6 +69,8 @@ pub(crate) struct Validator<'s> {
     /// How many keys and values were reached through `properties` and `items`, each once. None after a
     /// subschema that may visit a value twice.
     covered: Option<usize>,
+    /// Some of those keys were a map's, which declares none, and so may be repeats.
+    has_map: bool,
     explaining: bool,
     /// Each with the offset of its value.
     problems: Vec<(usize, Problem)>,
@@ -78,6 +90,7 @@ impl<'s> Validator<'s> {
             last_remembered: None,
             marking_visits: 0,
             covered: Some(0),
+            has_map: false,
             explaining: false,
             problems: Vec::new(),
         }
@@ -116,10 +129,13 @@ impl<'s> Validator<'s> {
         problems
     }
 
-    /// Whether the one check so far has met all of a document's nodes, with every key declared and none
-    /// repeated. Then no repair has anything to look at.
-    pub(crate) fn has_covered(&self, node_count: usize) -> bool {
-        self.covered.is_some_and(|inner| inner + 1 == node_count)
+    /// What the one check so far has accounted for, in a document of this many nodes.
+    pub(crate) fn coverage(&self, node_count: usize) -> Coverage {
+        match self.covered.is_some_and(|inner| inner + 1 == node_count) {
+            false => Coverage::Partial,
+            true if self.has_map => Coverage::ButForRepeats,
+            true => Coverage::Whole,
+        }
     }
 
     #[inline(always)]
@@ -186,7 +202,9 @@ impl<'s> Validator<'s> {
     #[inline(never)]
     fn branch_once(&mut self, id: SchemaId, value: Value<'_>) -> Flow {
         let node = &self.schema[id];
-        self.covered = None;
+        if value.is_container() && !node.rare.as_ref().is_some_and(|rare| rare.is_sole_union) {
+            self.covered = None;
+        }
         if self.explaining {
             return if self.fits(id, value, None) { Ok(()) } else { self.branch(node, value, None) };
         }
@@ -224,13 +242,14 @@ impl<'s> Validator<'s> {
 
     /// A quiet check, whose failure is not in itself a problem. What it evaluates counts only if it fits.
     fn fits(&mut self, id: SchemaId, value: Value<'_>, seen: Seen<'_>) -> bool {
-        let explaining = std::mem::take(&mut self.explaining);
+        let (explaining, covered) = (std::mem::take(&mut self.explaining), self.covered);
         let mut own = Marks::default();
         let fits = self.check(id, value, seen.is_some().then_some(&mut own)).is_ok();
         if let (true, Some(seen)) = (fits, seen) {
             seen.add_all(&own);
         }
         self.explaining = explaining;
+        self.covered = if fits { self.covered } else { covered };
         fits
     }
 
