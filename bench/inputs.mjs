@@ -8,13 +8,13 @@ export const WORDS = {
   Chinese: '港口 灯笼 安静的 铜器 草地 信号灯 冬天 果园 账本 花岗岩 紫罗兰'.split(' '),
 }
 
-const object = (properties) => ({
+export const object = (properties) => ({
   type: 'object',
   properties,
   required: Object.keys(properties),
   additionalProperties: false,
 })
-const string = { type: 'string' }
+export const string = { type: 'string' }
 const strings = { type: 'array', items: string }
 const fenced = (text) => `\`\`\`json\n${text}\n\`\`\``
 
@@ -101,6 +101,18 @@ export function code(bytes, raw) {
   const spelled = raw === 'newlines' ? content.replaceAll('"', '\\"') : content.replaceAll('\n', '\\n')
   const text = flat(`{"path": "src/steps.js", "content": "${spelled}"}`)
   return { schema: object({ path: string, content: string }), value: { path: 'src/steps.js', content }, text }
+}
+
+/** `count` tools with the call's schema and one parameter of their own, and a turn that calls the last. */
+export function manyTools(count) {
+  const tools = Array.from({ length: count }, (_, n) => ({
+    type: 'function',
+    name: `${WORDS.ASCII[n % 11]}_search_${n}`,
+    description: `Searches the ${WORDS.ASCII[n % 7]} listings of region ${n}.`,
+    inputSchema: { ...call.schema, properties: { ...call.schema.properties, [`filter_${n}`]: string } },
+  }))
+  const body = JSON.stringify({ name: tools.at(-1).name, arguments: call.value })
+  return { tools, value: call.value, text: flat(`我来查一下。\n<tool_call>\n${body}\n</tool_call>`) }
 }
 
 /** The text as it comes from a socket, and not as a rope of the pieces that it was joined from. */

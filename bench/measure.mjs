@@ -96,6 +96,6 @@ export function figure(number) {
   return Number(number.toPrecision(3))
 }
 
-function duration(ms) {
+export function duration(ms) {
   return ms < 1 ? `${figure(ms * 1000)} µs` : `${figure(ms)} ms`
 }

@@ -25,20 +25,13 @@ const peakMemory = (input) =>
   inFreshProcess(`
     import assert from 'node:assert/strict'
     import { WORDS, code, records } from './inputs.mjs'
+    import { wasmBytes } from './memory.mjs'
     import { recover } from '../dist/index.js'
-    let memory
-    WebAssembly.Instance = new Proxy(WebAssembly.Instance, {
-      construct(Instance, args) {
-        const instance = new Instance(...args)
-        memory = instance.exports.memory
-        return instance
-      },
-    })
     const { text, schema, value } = ${input}
     recover('1')
-    const before = memory.buffer.byteLength
+    const before = wasmBytes()
     assert.deepEqual(recover(text, { schema }).value, value)
-    console.log((memory.buffer.byteLength - before) / Buffer.byteLength(text))`)
+    console.log((wasmBytes() - before) / Buffer.byteLength(text))`)
 
 function coldStart(source) {
   const { ms, value } = inFreshProcess(`
