@@ -39,32 +39,32 @@ const whole = (result) => result
 const pick = (member) => (result) => result[member]
 const sameData = (one, other) => JSON.stringify(load(one)) === JSON.stringify(load(other))
 
-async function sized(size, bytes) {
+async function jsonRows(size, text, goal) {
+  const json = (indent) => ({
+    'JSON.parse + stringify': () => JSON.stringify(JSON.parse(text), null, indent),
+  })
+  await row(`json_format, ${size}`, { text }, whole, json(2), goal)
+  await row(`json_minify, ${size}`, { text }, whole, json(0), goal)
+  await row(
+    `json_validate, ${size}`,
+    { text },
+    pick('valid'),
+    { 'JSON.parse': () => !!JSON.parse(text) },
+    goal,
+  )
+}
+
+async function sized(size, bytes, script = 'ASCII') {
   const [fast, native] = bytes > 1000 ? [{ goal: TWICE_AS_FAST }, { goal: NEAR_NATIVE }] : []
   const at = (name, ...rest) => row(`${name}, ${size}`, ...rest)
-  const { text, value } = records(bytes, WORDS.ASCII, { damaged: false })
+  const { text, value } = records(bytes, WORDS[script], { damaged: false })
   const edited = flat(text.replace(/"id": (\d*00|0),/g, '"id": -1,'))
   const table = value.records.map((record) => ({ ...record, tags: record.tags.join(' ') }))
   const [yaml, csv, rows] = [dump(value), Papa.unparse(table), JSON.stringify(table)].map(flat)
   const [base64, hex] = ['base64', 'hex'].map((encoding) => Buffer.from(text).toString(encoding))
   const escaped = encodeURIComponent(text)
-  const json = (peer) => ({ 'JSON.parse + stringify': peer })
 
-  await at(
-    'json_format',
-    { text },
-    whole,
-    json(() => JSON.stringify(JSON.parse(text), null, 2)),
-    fast,
-  )
-  await at(
-    'json_minify',
-    { text },
-    whole,
-    json(() => JSON.stringify(JSON.parse(text))),
-    fast,
-  )
-  await at('json_validate', { text }, pick('valid'), { 'JSON.parse': () => !!JSON.parse(text) }, fast)
+  await jsonRows(size, text, fast)
   const path = '$.records[?(@.score < 10)].name'
   const query = () => JSONPath({ path, json: JSON.parse(text) })
   await at('json_query', { text, path }, (hits) => hits.map(pick('value')), { 'jsonpath-plus': query }, fast)
@@ -143,6 +143,15 @@ function flatten(text) {
 printTimesHeader()
 await sized('200 B', 150)
 await sized('200 KB', 200e3)
+await sized('200 KB, Chinese', 200e3, 'Chinese')
+const SHAPES = {
+  wide: Object.fromEntries(Array.from({ length: 12e3 }, (_, at) => [`key${at}`, at])),
+  deep: Array(300).fill(JSON.parse(`${'{"inner":['.repeat(50)}1${']}'.repeat(50)}`)),
+  'one string': ['harbour lantern '.repeat(12e3)],
+}
+for (const [shape, value] of Object.entries(SHAPES)) {
+  await jsonRows(`200 KB, ${shape}`, flat(JSON.stringify(value)), { goal: TWICE_AS_FAST })
+}
 
 const url = 'https://user@example.org:8443/a/../b/c?q=harbour+lantern&page=2#top'
 await row('url_inspect', { url }, pick('href'), { URL: () => new URL(url).href })

@@ -42,7 +42,7 @@ pub fn call_tool(len: usize, first_len: usize, second_len: usize) -> *const u32 
             if config.is_empty() { Config::default() } else { Config::default().with_json(config)? };
         let output = TEXTS.with_borrow(|texts| {
             let written =
-                tool.inputs().zip(texts).zip([first_len, second_len]).filter(|(_, len)| *len != ABSENT);
+                tool.texts().zip(texts).zip([first_len, second_len]).filter(|(_, len)| *len != ABSENT);
             let handed: Vec<_> =
                 written.map(|((name, text), len)| (name, Handed::Text(input::written(text, len)))).collect();
             tool.call(arguments, &handed, &config)
@@ -72,7 +72,7 @@ pub fn tool_inputs() -> *const u32 {
     answer(0, |_, reply| {
         reply.list(tools::list(), |reply, tool| {
             reply.text(tool.name());
-            reply.list(tool.inputs(), |reply, input| reply.text(input));
+            reply.list(tool.texts(), |reply, input| reply.text(input));
         });
         Ok(())
     })

@@ -60,6 +60,15 @@ pub const MAX_RADIX_DIGITS: usize = 256 << 10;
 /// The most lines, between the first and the last difference of both sides, that a diff lines up.
 pub const MAX_DIFF_LINES: usize = 1_000_000;
 
+/// The longest Markdown document, in bytes. The parser can take a hundred times that in memory.
+pub const MAX_MARKDOWN_BYTES: usize = 8 << 20;
+
+/// The most blocks of a Markdown document that is inspected or edited.
+pub const MAX_MARKDOWN_BLOCKS: usize = 1_000_000;
+
+/// The cells that the short rows of a document's tables may not leave out. There the parser would end a table.
+pub const MAX_MISSING_CELLS: usize = 1 << 18;
+
 /// The bytes of destinations and titles that the reference links of any Markdown document may stand for. A
 /// longer document may have its own length. The parser fixes this.
 pub const MARKDOWN_BASE_REFERENCE_BYTES: usize = 100_000;
@@ -93,6 +102,9 @@ pub const MAX_RIVAL_EDITS: usize = 16;
 
 /// The longest source code that is parsed, in bytes.
 pub const MAX_CODE_BYTES: usize = 16 << 20;
+
+/// The most tokens of source code. Each may be an error, which takes a parser hundreds of bytes.
+pub const MAX_CODE_TOKENS: usize = 3_000_000;
 
 /// The deepest nesting of brackets in source code. Four operators that nest count as one level.
 pub const MAX_CODE_DEPTH: usize = 200;

@@ -28,6 +28,19 @@ test('the file tools work over MCP, and writers do not interleave', async (t) =>
   assert.equal((await call('recover_files', {})).length, 2)
 })
 
+test('the file tools keep to the limits of the MCP server, and show their notes', async (t) => {
+  const root = mkdtempSync(join(tmpdir(), 'trueup-'))
+  for (const size of [300, 301]) writeFileSync(join(root, `${size}.txt`), 'a'.repeat(size))
+  const { client } = await overStdio('--root', root, '--config', '{"maxFileBytes":300,"maxOutputBytes":200}')
+  t.after(() => client.close().finally(() => rmSync(root, { recursive: true })))
+  const read = (path) => client.callTool({ name: 'read_file', arguments: { path } })
+  const { structuredContent, content } = await read('300.txt')
+  assert.equal(structuredContent.result.source.length, 300)
+  assert.equal(structuredContent.meta.truncated, true)
+  assert.match(content[0].text, /\[note\] the result is whole/)
+  assert.match((await read('301.txt')).content[0].text, /^INPUT_TOO_LARGE/)
+})
+
 test('code of any depth is parsed or refused, and never exhausts the stack', async () => {
   const scripts = [
     '(',
@@ -42,17 +55,19 @@ test('code of any depth is parsed or refused, and never exhausts the stack', asy
     'new ',
     'a:',
     'class{a(){',
+    '@',
   ]
   const openers = {
     python: ['(', '[', '-', 'lambda:', 'a+', 'a if a else ', 'not '],
     rust: ['(', '{', '!', '|a,b|', 'if a{}else ', 'a=', 'A::<', 'return '],
-    typescript: [...scripts, 'a as A<'],
+    typescript: [...scripts, 'a as A<', 'a.'],
     javascript: ['<a>', '<a b={'],
   }
+  const starts = { rust: 'fn f(){', 'a.': 'namespace ' }
   for (const [language, list] of Object.entries(openers)) {
     for (const opener of list) {
       for (const depth of [99, 198, 398, 790, 1990, 50_000]) {
-        const source = (language === 'rust' ? 'fn f(){' : '') + opener.repeat(depth) + 'a'
+        const source = (starts[opener] ?? starts[language] ?? '') + opener.repeat(depth) + 'a'
         await callTool('inspect_code', { source, language }).catch(({ code }) => {
           assert.equal(code, 'NESTING_TOO_DEEP', `${depth} times ${opener}`)
         })

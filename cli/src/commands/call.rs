@@ -21,6 +21,11 @@ the tool's text, unless a flag gives that. `trueup call TOOL --help` has the fla
     flags: &[
         Flag::new("plain", "", "Print only the result's text, exactly as it is, or its JSON if it has none"),
         Flag::new("config", "JSON", r#"Limits, such as {"maxOutputBytes": 4096}"#),
+        Flag::new(
+            "for-model",
+            "",
+            "Start from the limits for a model, and print what it reads below the receipt",
+        ),
         Flag::new("root", "DIR", "The folder that the file tools work under"),
         Flag::new("json", "", "Print an error as JSON too, on standard output"),
     ],
@@ -147,7 +152,12 @@ struct File<'a> {
 }
 
 fn call(tool: &Tool, parameters: &[Parameter<'_>], given: &Given, session: &mut Session<'_>) -> Outcome {
-    let config = Config::default().with_json(given.get("config").unwrap_or("{}"))?;
+    let is_for_model = given.is_on("for-model");
+    if is_for_model && given.is_on("plain") {
+        return Err(Failure::usage("give either --plain or --for-model, not both"));
+    }
+    let config = if is_for_model { Config::for_model() } else { Config::default() };
+    let config = config.with_json(given.get("config").unwrap_or("{}"))?;
     // Only flags can name files. Arguments in JSON may be a model's, and get no reach beyond themselves.
     let (arguments, files) = match parameters.iter().any(|it| given.get(&it.flag_name()).is_some()) {
         true => from_flags(tool, parameters, given, session)?,
@@ -166,6 +176,9 @@ fn call(tool: &Tool, parameters: &[Parameter<'_>], given: &Given, session: &mut 
     })?;
     if !given.is_on("plain") {
         session.io.print(output.to_json())?;
+        if is_for_model {
+            session.io.print(output.view())?;
+        }
         return Ok(Exit::Success);
     }
     output.meta().notes.iter().for_each(|note| session.io.tell(&report::line("note", note)));

@@ -27,6 +27,8 @@ pub(super) struct Hunk<'a> {
     pub stated: Option<usize>,
     /// Whether the line endings in it are the file's. They are not when the diff itself was saved with CRLF.
     pub has_own_endings: bool,
+    /// Whether one of its lines is the last of the file, without a line ending.
+    pub ends_the_file: bool,
 }
 
 const UNSUPPORTED: [(&str, &str); 8] = [
@@ -108,7 +110,7 @@ fn numbers(header: &str) -> Option<[usize; 3]> {
 /// The lines of one hunk, without the blank lines and the prose that may follow it.
 fn body<'a, 'b>(lines: &'b [&'a str], numbers: Option<[usize; 3]>, is_fenced: bool) -> &'b [&'a str] {
     let (mut old, mut new, mut len) = (0, 0, 0);
-    let mut follows_gap = false;
+    let (mut follows_gap, mut is_spare) = (false, false);
     for (index, line) in lines.iter().enumerate() {
         let is_counted = |old, new| numbers.is_some_and(|numbers| numbers[1..] == [old, new]);
         // A removed `-- a` and an added `++ b` look like the names of another file.
@@ -120,12 +122,14 @@ fn body<'a, 'b>(lines: &'b [&'a str], numbers: Option<[usize; 3]>, is_fenced: bo
         if has_names || is_signature || is_marker || is_fenced && line.starts_with("```") {
             break;
         }
+        // A line of spaces after all that the header counts is no context.
+        is_spare = (is_spare || is_counted(old, new)) && line.trim_ascii().is_empty();
         let sign = line.as_bytes()[0];
         old += usize::from(!matches!(sign, b'+' | b'\\'));
         new += usize::from(!matches!(sign, b'-' | b'\\'));
         follows_gap =
             !matches!(sign, b' ' | b'-' | b'+' | b'\\') && (follows_gap || without_ending(line).is_empty());
-        if !follows_gap {
+        if !follows_gap && !is_spare {
             len = index + 1;
         }
     }
@@ -156,6 +160,7 @@ fn hunk<'a>(header: Option<&str>, body: &[&'a str]) -> Option<Hunk<'a>> {
     let stated =
         header.and_then(numbers).map(|[first, ..]| first.saturating_sub(usize::from(!old.is_empty())));
     lines.iter().any(|line| line.sign != Sign::Context).then_some(Hunk {
+        ends_the_file: lines.iter().any(|line| line.is_unended),
         lines,
         old,
         stated,

@@ -106,6 +106,11 @@ impl Shift {
         *self == Self::default()
     }
 
+    /// What it adds to so many lines, in bytes.
+    pub fn growth(&self, lines: usize) -> usize {
+        self.added.len().saturating_mul(lines)
+    }
+
     /// The indentation in the source's terms, unless that would be less than none.
     pub fn indent(&self, written: &str) -> Option<String> {
         Some([&self.added, self.unit.convert(written).strip_prefix(&self.removed)?].concat())

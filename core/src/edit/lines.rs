@@ -3,13 +3,25 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use wide::u8x16;
+
 pub(crate) const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// The lines of a text, each with its ending.
 pub(crate) fn with_endings(text: &str) -> Vec<&str> {
-    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|newline| newline + 1).chain([text.len()]);
-    let mut start = 0;
-    ends.map(|end| &text[std::mem::replace(&mut start, end)..end]).filter(|line| !line.is_empty()).collect()
+    let (mut lines, mut start) = (Vec::with_capacity(text.len() / 32 + 1), 0);
+    // One pass over blocks, which is quicker than a search that starts again for each line.
+    let blocks = text.as_bytes().as_chunks::<16>().0;
+    for (index, block) in blocks.iter().enumerate() {
+        let mut feeds = u8x16::from_array(*block).simd_eq(u8x16::splat(b'\n')).to_bitmask();
+        while feeds != 0 {
+            let end = index * 16 + feeds.trailing_zeros() as usize + 1;
+            lines.push(&text[std::mem::replace(&mut start, end)..end]);
+            feeds &= feeds - 1;
+        }
+    }
+    lines.extend(text[start..].split_inclusive('\n'));
+    lines
 }
 
 /// Where `part`, which is a slice of `text`, stands in it.
@@ -20,6 +32,11 @@ pub(crate) fn range_in(text: &str, part: &str) -> Range<usize> {
 
 pub(crate) fn without_mark(text: &str) -> &str {
     text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text)
+}
+
+/// The length of the text's byte-order mark, or 0.
+pub(crate) fn mark_len(text: &str) -> usize {
+    text.len() - without_mark(text).len()
 }
 
 pub(crate) fn without_ending(line: &str) -> &str {
@@ -43,7 +60,11 @@ pub(crate) fn line_end(text: &str, offset: usize) -> usize {
 pub(crate) fn ending_at(text: &str, offset: usize) -> Option<&'static str> {
     let newline = Some(line_end(text, offset)).filter(|&end| end < text.len());
     let newline = newline.or_else(|| line_start(text, offset).checked_sub(1))?;
-    Some(if text[..newline].ends_with('\r') { "\r\n" } else { "\n" })
+    ending_of(&text[..=newline])
+}
+
+pub(crate) fn ending_of(line: &str) -> Option<&'static str> {
+    ["\r\n", "\n"].into_iter().find(|ending| line.ends_with(ending))
 }
 
 /// The text with each of its lines ended by `ending`, if there is one.

@@ -47,13 +47,22 @@ impl<'a> Stripped<'a> {
         let line = self.starts.partition_point(|&start| start <= offset) - 1;
         (line, offset - self.starts[line])
     }
+
+    /// How much white space was taken from the lines that a range of `text` touches.
+    pub fn padding(&self, range: &Range<usize>) -> usize {
+        let before = |line: usize| match self.lines.get(line) {
+            Some(original) => range_in(self.original, original).start.saturating_sub(self.starts[line]),
+            None => self.original.len().saturating_sub(self.text.len()),
+        };
+        before(self.locate(range.end).0 + 1).saturating_sub(before(self.locate(range.start).0))
+    }
 }
 
 /// A place in the source, and how the snippet differs from it.
 pub(super) struct Fit {
     pub range: Range<usize>,
     pub likeness: Likeness,
-    shift: Shift,
+    pub shift: Shift,
     /// Whether the place starts after its line's indentation, so that the first new line needs none.
     starts_inside: bool,
     /// Whether the snippet ends with a line ending where the source just ends.

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use super::hunks::{self, Hunk, Sign};
 use super::indent::{Likeness, Shift, TOO_SHALLOW};
-use super::lines::{BYTE_ORDER_MARK, ending_at, range_in, with_endings, without_ending, without_mark};
+use super::lines::{
+    BYTE_ORDER_MARK, ending_of, indentation, range_in, with_endings, without_ending, without_mark,
+};
 use super::nearest::miss;
 use super::{Edit, Outcome, Plan, in_order, splice};
 use crate::limits::{MAX_RIVAL_EDITS, check_input_size};
@@ -30,6 +32,9 @@ pub fn plan_diff(source: &str, patch: &str, options: &DiffOptions) -> Result<Out
 pub fn apply_diff(source: &str, patch: &str, options: &DiffOptions) -> Result<Outcome<String>> {
     Ok(place(source, patch, options)?.map(|edits| splice(source, &edits)))
 }
+
+/// What weighing a place's white space counts as, beside its lines.
+const WEIGHING_UNITS: usize = 128;
 
 type Placed = Outcome<Vec<Edit>>;
 
@@ -79,27 +84,33 @@ fn keep_in_order(hunks: &[Hunk<'_>], places: &[Vec<usize>]) -> Option<Vec<Vec<us
     Some(places)
 }
 
-/// A quick hash, which spares most lines of the source a look-up.
-fn sketch(line: &str) -> usize {
+/// A quick hash of a line without the white space around it.
+#[inline]
+fn sketch(line: &str) -> u64 {
+    let line = line.trim_ascii().as_bytes();
     let mix = |hash: u64, word: u64| (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let (words, rest) = line.as_bytes().as_chunks();
-    let last = match line.as_bytes().last_chunk() {
+    let (words, rest) = line.as_chunks();
+    let last = match line.last_chunk() {
         Some(last) => u64::from_le_bytes(*last),
         None => rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)),
     };
-    (words.iter().fold(mix(0, last), |hash, word| mix(hash, u64::from_le_bytes(*word))) >> 49) as usize
+    words.iter().fold(mix(0, last), |hash, word| mix(hash, u64::from_le_bytes(*word)))
 }
 
+/// The lines of the source by their sketch. One that only shares a sketch is turned down when it is compared.
+type Index = BTreeMap<u64, Vec<usize>>;
+
 impl Source<'_> {
-    /// Where each old line of the hunks occurs, whatever the white space around it.
-    fn index<'h>(&self, hunks: &[Hunk<'h>]) -> BTreeMap<&'h str, Vec<usize>> {
-        let wanted = hunks.iter().flat_map(|hunk| &hunk.old).map(|line| line.trim_ascii());
-        let mut index: BTreeMap<_, _> = wanted.map(|line| (line, Vec::new())).collect();
-        let mut may_be_wanted = vec![false; 1 << 15];
-        index.keys().for_each(|line| may_be_wanted[sketch(line)] = true);
-        for (number, line) in self.lines.iter().map(|line| line.trim_ascii()).enumerate() {
-            if may_be_wanted[sketch(line)]
-                && let Some(numbers) = index.get_mut(line)
+    /// Where each old line of the hunks may occur.
+    fn index(&self, hunks: &[Hunk<'_>]) -> Index {
+        let wanted = hunks.iter().flat_map(|hunk| &hunk.old);
+        let mut index: Index = wanted.map(|line| (sketch(line), Vec::new())).collect();
+        // It spares most lines a look-up.
+        let (mut may_be_wanted, slot) = (vec![false; 1 << 15], |sketch: u64| (sketch >> 49) as usize);
+        index.keys().for_each(|&sketch| may_be_wanted[slot(sketch)] = true);
+        for (number, sketch) in self.lines.iter().copied().map(sketch).enumerate() {
+            if may_be_wanted[slot(sketch)]
+                && let Some(numbers) = index.get_mut(&sketch)
             {
                 numbers.push(number);
             }
@@ -108,27 +119,18 @@ impl Source<'_> {
     }
 
     /// The lines at which a hunk fits best, in order.
-    fn places(
-        &self,
-        hunk: &Hunk<'_>,
-        index: &BTreeMap<&str, Vec<usize>>,
-        options: &DiffOptions,
-        budget: &Budget,
-    ) -> Vec<usize> {
+    fn places(&self, hunk: &Hunk<'_>, index: &Index, options: &DiffOptions, budget: &Budget) -> Vec<usize> {
         let worst = if options.effort == Effort::Exact { Likeness::Exact } else { Likeness::Indentation };
-        let fit = |start| Some(self.compare(hunk, start)?.0).filter(|likeness| *likeness <= worst);
-        let occurrences = hunk.old.iter().map(|line| &index[line.trim_ascii()]).enumerate();
+        let fit = |start| self.fit(hunk, start, budget).filter(|likeness| *likeness <= worst);
+        let occurrences = hunk.old.iter().map(|line| &index[&sketch(line)]).enumerate();
         let rarest = occurrences.min_by_key(|(_, numbers)| numbers.len());
         let stated = if self.lines.is_empty() { Some(0) } else { hunk.stated };
         let stated =
             stated.filter(|&start| (options.trust_line_numbers || rarest.is_none()) && fit(start).is_some());
         let (None, Some((offset, numbers))) = (stated, rarest) else { return stated.into_iter().collect() };
         let (mut best, mut places) = (worst, Vec::new());
-        let cost = hunk.lines.iter().map(|line| 1 + line.text.len() / 16).sum();
-        for start in numbers.iter().filter_map(|number| number.checked_sub(offset)) {
-            if !budget.spend(cost) {
-                break;
-            }
+        let starts = numbers.iter().filter_map(|number| number.checked_sub(offset));
+        for start in starts.take_while(|_| budget.spend(1)) {
             let Some(likeness) = fit(start).filter(|likeness| *likeness <= best) else { continue };
             if likeness < best {
                 (best, places) = (likeness, Vec::new());
@@ -138,18 +140,28 @@ impl Source<'_> {
         places
     }
 
-    fn compare(&self, hunk: &Hunk<'_>, start: usize) -> Option<(Likeness, Shift)> {
+    /// How well a hunk fits at a line, if it has its text. It pays for what it reads, and would write.
+    fn fit(&self, hunk: &Hunk<'_>, start: usize, budget: &Budget) -> Option<Likeness> {
         let (found, after) = self.lines.get(start..)?.split_at_checked(hunk.old.len())?;
-        let pairs = hunk.old.iter().copied().zip(found.iter().copied());
-        let ends_the_file = hunk.lines.iter().any(|line| line.is_unended);
-        if ends_the_file && !after.is_empty()
-            || pairs.clone().any(|(old, line)| old.trim_ascii() != line.trim_ascii())
-        {
+        let is_same = |(old, line): (&&str, &&str)| {
+            budget.spend(4 + old.len().max(line.len()) / 8) && old.trim_ascii() == line.trim_ascii()
+        };
+        if hunk.ends_the_file && !after.is_empty() || !hunk.old.iter().zip(found).all(is_same) {
             return None;
         }
+        let texts = hunk.lines.iter().map(|line| line.text).chain(found.iter().copied());
+        budget.spend(WEIGHING_UNITS + texts.map(|text| 4 + indentation(text).len()).sum::<usize>());
+        let (likeness, shift) = self.weigh(hunk, start)?;
+        budget.spend(shift.growth(hunk.lines.len() - hunk.old.len()));
+        Some(likeness)
+    }
+
+    /// What must be overlooked at a line where the hunk has its text.
+    fn weigh(&self, hunk: &Hunk<'_>, start: usize) -> Option<(Likeness, Shift)> {
+        let pairs = hunk.old.iter().copied().zip(self.lines[start..].iter().copied());
         let likeness = |(old, line): (&str, &str)| match Likeness::of_ends(old, line) {
             // The last line of a diff often lacks its ending, and so says nothing about the source's.
-            Likeness::LineEndings if !(ends_the_file || old.ends_with('\n') && line.ends_with('\n')) => {
+            Likeness::LineEndings if !(hunk.ends_the_file || old.ends_with('\n') && line.ends_with('\n')) => {
                 Likeness::Exact
             }
             likeness => likeness,
@@ -214,22 +226,20 @@ impl Source<'_> {
 
     /// One edit for each run of changed lines, so that context keeps its bytes.
     fn write_edits(&self, hunk: &Hunk<'_>, mut at: usize, edits: &mut Vec<Edit>) -> Option<Likeness> {
-        let (likeness, shift) = self.compare(hunk, at)?;
-        let shows_endings = self.text.is_empty()
-            || hunk.old.iter().any(|line| line.ends_with('\n'))
-            || hunk.lines.iter().any(|line| line.is_unended);
+        let (likeness, shift) = self.weigh(hunk, at)?;
+        let shows_endings =
+            self.text.is_empty() || hunk.old.iter().any(|line| line.ends_with('\n')) || hunk.ends_the_file;
         let is_verbatim = hunk.has_own_endings && likeness == Likeness::Exact && shows_endings;
         let knows_the_end = hunk.lines.iter().any(|line| line.is_unended && line.sign == Sign::Removed);
         for run in
             hunk.lines.chunk_by(|one, next| (one.sign == Sign::Context) == (next.sign == Sign::Context))
         {
-            let start = self.offset(at);
+            let (start, ending) = (self.offset(at), self.ending(at));
             at += run.iter().filter(|line| line.sign != Sign::Added).count();
             if run[0].sign == Sign::Context {
                 continue;
             }
-            let (end, ending) = (self.offset(at), ending_at(self.text, start).unwrap_or("\n"));
-            let mut text = String::new();
+            let (end, mut text) = (self.offset(at), String::new());
             for line in run.iter().filter(|line| line.sign == Sign::Added) {
                 if line.is_unended || is_verbatim && line.text.ends_with('\n') {
                     shift.write(line.text, &mut text)?;
@@ -247,6 +257,11 @@ impl Source<'_> {
             edits.push(Edit::new(start..end, text));
         }
         Some(likeness)
+    }
+
+    /// The ending of a line, or else of the last one that has any.
+    fn ending(&self, line: usize) -> &'static str {
+        self.lines[..self.lines.len().min(line + 1)].iter().copied().rev().find_map(ending_of).unwrap_or("\n")
     }
 
     fn offset(&self, line: usize) -> usize {

@@ -82,13 +82,15 @@ fn loosely(source: &str, needle: &str, replacement: &str, options: &ReplaceOptio
         return None;
     }
     let budget = Budget::new(options.effort, source.len() + needle.len() + replacement.len());
+    let needle_len = needle.len();
     let (stripped, needle) = (Stripped::new(source).ended(), Stripped::new(needle));
     let mut fits: Vec<Fit> = Vec::new();
     for start in occurrences(&stripped.text, &needle.text) {
-        if !budget.spend(needle.text.len() + replacement.len()) {
+        let found = start..start + needle.text.len();
+        if !budget.spend(needle_len + replacement.len() + stripped.padding(&found)) {
             return Some(Outcome::out_of_effort());
         }
-        let Some(fit) = fit(&stripped, start..start + needle.text.len(), &needle, replacement, false) else {
+        let Some(fit) = fit(&stripped, found, &needle, replacement, false) else {
             continue;
         };
         fits.retain(|known| known.likeness <= fit.likeness);
@@ -99,7 +101,7 @@ fn loosely(source: &str, needle: &str, replacement: &str, options: &ReplaceOptio
     if fits.is_empty() && options.max_edits > 0 {
         return guess(source, &stripped, &needle, replacement, options.max_edits, &budget);
     }
-    let mut outcome = choose_fit(source, &fits, replacement)?;
+    let mut outcome = choose_fit(source, &fits, replacement, &budget)?;
     fits[0].likeness.report(&mut outcome);
     Some(outcome)
 }
@@ -120,7 +122,7 @@ fn guess(
     let closest = closest?;
     let fits = closest.places.into_iter().filter_map(|place| fit(stripped, place, needle, replacement, true));
     let fits: Vec<_> = fits.collect();
-    let mut outcome = choose_fit(source, &fits, replacement)?;
+    let mut outcome = choose_fit(source, &fits, replacement, budget)?;
     let difference = match closest.distance {
         0 => "in its white space, or is part of a longer word".into(),
         1 => "in 1 character".into(),
@@ -138,7 +140,11 @@ fn guess(
     Some(outcome)
 }
 
-fn choose_fit(source: &str, fits: &[Fit], replacement: &str) -> Option<Outcome<Edit>> {
+fn choose_fit(source: &str, fits: &[Fit], replacement: &str, budget: &Budget) -> Option<Outcome<Edit>> {
+    let lines = replacement.lines().count();
+    if !fits.iter().all(|fit| budget.spend(fit.shift.growth(lines))) {
+        return Some(Outcome::out_of_effort());
+    }
     match fits.iter().map(|fit| fit.edit(source, replacement)).collect() {
         Some(edits) => choose(source, edits),
         None => {

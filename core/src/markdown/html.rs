@@ -5,10 +5,11 @@ use std::fmt::Write;
 
 use pulldown_cmark::{Alignment, CodeBlockKind, CowStr, Event, LinkType, Options, Parser, Tag, TagEnd};
 
+use super::autolink;
+use super::bounds::{Bounds, check_lines, check_size};
 use super::escape::{is_dangerous, write_filtered, write_text, write_url};
-use super::read::{Bounds, check_nesting};
-use super::{BOM, autolink};
 use crate::Result;
+use crate::edit::lines::without_mark;
 
 /// What [`render`] reads and lets through. The default is [`GFM`](Self::GFM).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,12 +55,12 @@ impl Default for RenderOptions {
 
 /// The HTML of a document. Unless it is to be `raw`, HTML in it is escaped and script addresses are dropped.
 pub fn render(source: &str, options: RenderOptions) -> Result<String> {
-    crate::limits::check_input_size(source.len())?;
-    let mut source = Cow::from(source.strip_prefix(BOM).unwrap_or(source));
+    check_size(source.len())?;
+    let mut source = Cow::from(without_mark(source));
     if memchr::memchr2(b'\r', 0, source.as_bytes()).is_some() {
         source = source.replace("\r\n", "\n").replace('\r', "\n").replace('\0', "\u{fffd}").into();
     }
-    check_nesting(&source)?;
+    check_lines(&source)?;
     write(Parser::new_ext(&source, options.for_parser()), source.len(), options)
 }
 

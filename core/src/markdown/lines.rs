@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
-use super::{BOM, Outline};
+use super::Outline;
+use super::bounds::check_repeats;
+use crate::Result;
 use crate::edit::Edit;
+use crate::edit::lines::{mark_len, without_mark};
 
 /// Before the line ending.
 pub(super) fn line_end(text: &str, at: usize) -> usize {
@@ -27,7 +30,7 @@ pub(super) fn trimmed(text: &str, range: Range<usize>) -> Range<usize> {
 
 /// Blocks that a caller gave, without a byte-order mark and the blank lines around them.
 pub(super) fn fragment(text: &str) -> &str {
-    let text = text.strip_prefix(BOM).unwrap_or(text).trim_ascii_end();
+    let text = without_mark(text).trim_ascii_end();
     let space = &text[..text.len() - text.trim_ascii_start().len()];
     &text[space.rfind(['\n', '\r']).map_or(0, |at| at + 1)..]
 }
@@ -44,7 +47,7 @@ pub(super) fn margin_for(lead: &str) -> String {
 
 impl Outline<'_> {
     pub(super) fn line_start(&self, at: usize) -> usize {
-        let first = if self.source.starts_with(BOM) { BOM.len() } else { 0 };
+        let first = mark_len(self.source);
         memchr::memrchr2(b'\n', b'\r', &self.source.as_bytes()[..at]).map_or(first, |end| end + 1)
     }
 
@@ -80,13 +83,14 @@ impl Outline<'_> {
     }
 
     /// `text` with the document's line endings, and `margin` before each line but the first.
-    pub(super) fn indented(&self, text: &str, margin: &str, at: usize) -> String {
+    pub(super) fn indented(&self, text: &str, margin: &str, at: usize) -> Result<String> {
+        check_repeats(margin.len(), split_lines(text).count())?;
         let (eol, mut lines) = (self.eol(at), split_lines(text));
         let mut out = String::from(lines.next().unwrap_or_default());
         for line in lines {
             out.extend([eol, if line.is_empty() { margin.trim_end() } else { margin }, line]);
         }
-        out
+        Ok(out)
     }
 
     /// Takes out the siblings from `first` to `last`, with the smaller of the gaps on either side.
@@ -112,21 +116,30 @@ impl Outline<'_> {
     }
 
     /// Puts blocks after `sibling`, or into a document that has none, with a blank line on either side.
-    pub(super) fn insertion_after(&self, sibling: Option<usize>, text: &str, margin: &str) -> Edit {
+    pub(super) fn insertion_after(&self, sibling: Option<usize>, text: &str, margin: &str) -> Result<Edit> {
         let Some(sibling) = sibling else {
             let end = self.source.len();
-            return Edit::new(self.line_start(end)..end, self.indented(&format!("{text}\n"), margin, end));
+            return Ok(Edit::new(
+                self.line_start(end)..end,
+                self.indented(&format!("{text}\n"), margin, end)?,
+            ));
         };
         let is_crowded = self.next_sibling(sibling).is_some_and(|next| self.gap(sibling, next) == 0);
         let (at, after) = (self.end_of(sibling), if is_crowded { "\n" } else { "" });
-        Edit::new(at..at, self.indented(&format!("\n\n{text}{after}"), margin, at))
+        Ok(Edit::new(at..at, self.indented(&format!("\n\n{text}{after}"), margin, at)?))
     }
 
     /// Puts `text` where a block starts, and the block after `separator`.
-    pub(super) fn insertion_before(&self, block: usize, text: &str, separator: &str, margin: &str) -> Edit {
+    pub(super) fn insertion_before(
+        &self,
+        block: usize,
+        text: &str,
+        separator: &str,
+        margin: &str,
+    ) -> Result<Edit> {
         let at = self.blocks[block].span.start;
-        let mut lines = self.indented(&format!("{text}{separator}"), margin, at);
+        let mut lines = self.indented(&format!("{text}{separator}"), margin, at)?;
         lines.push_str(&margin[margin.trim_end().len()..]);
-        Edit::new(at..at, lines)
+        Ok(Edit::new(at..at, lines))
     }
 }

@@ -51,8 +51,8 @@ impl Outline<'_> {
         let (separator, end, margin) =
             (if is_loose { "\n\n" } else { "\n" }, self.end_of(item), self.margin(item));
         let edit = match side {
-            Side::Before => self.insertion_before(item, &text, separator, &margin),
-            Side::After => Edit::new(end..end, self.indented(&format!("{separator}{text}"), &margin, end)),
+            Side::Before => self.insertion_before(item, &text, separator, &margin)?,
+            Side::After => Edit::new(end..end, self.indented(&format!("{separator}{text}"), &margin, end)?),
         };
         self.checked(vec![edit], &expected)
     }
@@ -64,7 +64,7 @@ impl Outline<'_> {
         let body = self.with_kept_definitions(fragment(body), &blocks)?;
         let text = self.item_text(item, marker.unwrap_or(self.marker(item)), &body)?;
         let given = Outline::parse(&text)?;
-        let edit = Edit::new(start..self.end_of(item), self.indented(&text, &self.margin(item), start));
+        let edit = Edit::new(start..self.end_of(item), self.indented(&text, &self.margin(item), start)?);
         self.checked(vec![edit], &self.with_item(list, blocks, &given)?)
     }
 
@@ -154,7 +154,7 @@ impl Outline<'_> {
         }
         let column = advance(0, self.lead(like)) + own.len();
         let opening = format!("{marker}{}", " ".repeat(self.content_column(like, column) - column));
-        let indented = self.indented(body, &margin_for(&opening), self.blocks[like].span.start);
+        let indented = self.indented(body, &margin_for(&opening), self.blocks[like].span.start)?;
         Ok(format!("{opening}{indented}").trim_ascii_end().into())
     }
 

@@ -12,6 +12,7 @@
 
 mod autolink;
 mod block;
+mod bounds;
 mod check;
 mod escape;
 mod grid;
@@ -32,8 +33,6 @@ pub use outline::{Outline, Section};
 pub use section::Destination;
 
 use crate::{Error, ErrorCode};
-
-const BOM: &str = "\u{feff}";
 
 /// The arguments name nothing that the edit can be made to.
 fn invalid(message: impl Into<String>) -> Error {

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::bounds::check_size;
 use super::lines::next_line;
 use super::link::{Key, Link, key};
 use super::{Block, Definition, Kind, invalid, read};
-use crate::limits::check_input_size;
 use crate::{Error, Result};
 
 /// The most blocks that a message lists.
@@ -41,7 +41,7 @@ pub struct Section {
 impl<'a> Outline<'a> {
     /// Reads a document. Any text is Markdown, so only a passed limit is an error.
     pub fn parse(source: &'a str) -> Result<Self> {
-        check_input_size(source.len())?;
+        check_size(source.len())?;
         let (blocks, links) = read::read(source)?;
         let mut outline = Self { source, blocks, links, labels: BTreeMap::new() };
         let mut labels = BTreeMap::new();

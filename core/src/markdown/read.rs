@@ -7,68 +7,13 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Parser, Tag, TagEnd};
 
 use super::block::Row;
+use super::bounds::{Bounds, check_lines};
 use super::lines::{line_end, next_line, trimmed};
 use super::link::Link;
-use super::{Alignment, BOM, Block, Definition, Kind, RenderOptions};
-use crate::limits::{MARKDOWN_BASE_REFERENCE_BYTES, MAX_DEPTH};
+use super::{Alignment, Block, Definition, Kind, RenderOptions};
+use crate::edit::lines::mark_len;
+use crate::limits::MAX_MARKDOWN_BLOCKS;
 use crate::{Error, ErrorCode, Result};
-
-/// Holds a document to the limits as its events pass.
-pub(super) struct Bounds {
-    depth: usize,
-    /// When this runs out the parser leaves references unlinked, and does not say so.
-    reference_bytes: usize,
-}
-
-impl Bounds {
-    pub fn new(source_len: usize) -> Self {
-        Self { depth: 0, reference_bytes: source_len.max(MARKDOWN_BASE_REFERENCE_BYTES) }
-    }
-
-    #[inline]
-    pub fn count(&mut self, event: &Event<'_>) -> Result<()> {
-        match event {
-            Event::Start(Tag::BlockQuote(_) | Tag::Item) if self.depth == MAX_DEPTH => return Err(too_deep()),
-            Event::Start(Tag::BlockQuote(_) | Tag::Item) => self.depth += 1,
-            Event::End(TagEnd::BlockQuote(_) | TagEnd::Item) => self.depth -= 1,
-            Event::Start(Tag::Link { id, dest_url, title, .. } | Tag::Image { id, dest_url, title, .. })
-                if !id.is_empty() =>
-            {
-                self.reference_bytes = self.reference_bytes.saturating_sub(dest_url.len() + title.len());
-                if self.reference_bytes == 0 {
-                    let message = "the reference links stand for more text than the whole document has";
-                    return Err(Error::new(ErrorCode::WorkLimit, message));
-                }
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-}
-
-fn too_deep() -> Error {
-    Error::new(
-        ErrorCode::NestingTooDeep,
-        format!("lists and quotes nest deeper than the limit of {MAX_DEPTH}"),
-    )
-}
-
-/// Refuses a line of far too many list markers before it is parsed: every blank line after it would take a
-/// step for each of them.
-pub(super) fn check_nesting(source: &str) -> Result<()> {
-    let opens_too_many = |line: &str| {
-        let is_marker = |word: &&str| {
-            let rest = word.trim_start_matches(|c: char| c == '>' || c.is_ascii_digit());
-            matches!(rest, "" | "-" | "+" | "*" | "." | ")") && !word.ends_with(|c: char| c.is_ascii_digit())
-        };
-        let is_rule = |mark| line.chars().all(|c| c == mark || c.is_whitespace());
-        line.split_ascii_whitespace().take_while(is_marker).count() > 4 * MAX_DEPTH
-            && !is_rule('-')
-            && !is_rule('*')
-    };
-    let is_refused = source.split('\n').any(|line| line.len() > 8 * MAX_DEPTH && opens_too_many(line));
-    if is_refused { Err(too_deep()) } else { Ok(()) }
-}
 
 /// The text for the parser: what follows a byte-order mark and front matter, with a line feed in place of each
 /// lone carriage return.
@@ -80,15 +25,14 @@ pub(super) struct Prepared<'a> {
 
 impl<'a> Prepared<'a> {
     pub fn new(source: &'a str) -> Result<Self> {
-        let offset =
-            front_matter(source).map_or(if source.starts_with(BOM) { BOM.len() } else { 0 }, |it| it.end);
+        let offset = front_matter(source).map_or(mark_len(source), |it| it.end);
         let mut text = Cow::from(&source[offset..]);
         let lone_returns =
             source[offset..].match_indices('\r').filter(|(at, _)| !source[offset + at..].starts_with("\r\n"));
         for (at, _) in lone_returns {
             text.to_mut().replace_range(at..=at, "\n");
         }
-        check_nesting(&text)?;
+        check_lines(&text)?;
         Ok(Self { text, offset })
     }
 
@@ -103,7 +47,7 @@ impl<'a> Prepared<'a> {
 
 /// CommonMark would read it as a rule and a heading, which no edit should take for a section.
 fn front_matter(source: &str) -> Option<Range<usize>> {
-    let start = if source.starts_with(BOM) { BOM.len() } else { 0 };
+    let start = mark_len(source);
     let starts =
         std::iter::successors(Some(start), |&at| Some(next_line(source, at)).filter(|&at| at < source.len()));
     let mut lines = starts.map(|at| (at, source[at..line_end(source, at)].trim_end()));
@@ -131,6 +75,10 @@ pub(super) fn read(source: &str) -> Result<(Vec<Block>, Vec<Link>)> {
     for (event, range) in parser.into_offset_iter() {
         bounds.count(&event)?;
         reader.take(event, prepared.in_source(range));
+        if reader.blocks.len() > MAX_MARKDOWN_BLOCKS {
+            let message = format!("the document has more blocks than the limit of {MAX_MARKDOWN_BLOCKS}");
+            return Err(Error::new(ErrorCode::WorkLimit, message));
+        }
     }
     reader.read_definitions(source.len());
     Ok((reader.blocks, reader.links))

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Tag, TagEnd};
 
+use super::bounds::check_repeats;
 use super::check::{Print, unsafe_edit};
 use super::lines::fragment;
 use super::link::{Link, definition_parts, key, spell_destination, spell_title};
@@ -46,7 +47,7 @@ impl Outline<'_> {
                 let at = self.end_of(last);
                 Edit::new(at..at, format!("{}{line}", self.eol(at)))
             }
-            last => self.insertion_after(last, &line, ""),
+            last => self.insertion_after(last, &line, "")?,
         };
         let definition = Definition { label, destination: destination.into(), title: title.into() };
         let mut expected = self.prints();
@@ -58,7 +59,7 @@ impl Outline<'_> {
     pub fn relabel_reference(&self, block: usize, label: &str) -> Result<Plan> {
         self.definition(block)?;
         let label = self.free_label(label, Some(block))?;
-        let mut edits = self.retailed(block, &format!("][{label}]"));
+        let mut edits = self.retailed(block, &format!("][{label}]"))?;
         edits.push(Edit::new(definition_parts(self.source, &self.blocks[block].span).0, label.as_str()));
         self.proven(edits, |edited| match edited.defining(&key(&label)) {
             Some(found) if found == block => self.must_read_as(edited, &BTreeSet::new()),
@@ -70,14 +71,14 @@ impl Outline<'_> {
     pub fn inline_reference(&self, block: usize) -> Result<Plan> {
         let Definition { destination, title, .. } = self.definition(block)?;
         let edits =
-            self.retailed(block, &format!("]({}{})", spell_destination(destination), spell_title(title)));
+            self.retailed(block, &format!("]({}{})", spell_destination(destination), spell_title(title)))?;
         self.without_definition(block, edits, &BTreeSet::new())
     }
 
     /// Removes a definition. The links and images that use it become their text.
     pub fn unlink_reference(&self, block: usize) -> Result<Plan> {
         self.definition(block)?;
-        let mut edits = self.retailed(block, "");
+        let mut edits = self.retailed(block, "")?;
         edits.extend(self.links_to(block).map(|link| Edit::new(link.span.start..link.text.start, "")));
         self.without_definition(block, edits, &self.links_to(block).map(|link| link.span.start).collect())
     }
@@ -87,8 +88,9 @@ impl Outline<'_> {
     }
 
     /// Puts `tail` after the text of each link that uses a definition.
-    fn retailed(&self, block: usize, tail: &str) -> Vec<Edit> {
-        self.links_to(block).map(|link| Edit::new(link.text.end..link.span.end, tail)).collect()
+    fn retailed(&self, block: usize, tail: &str) -> Result<Vec<Edit>> {
+        check_repeats(tail.len(), self.uses(block).unwrap_or(0))?;
+        Ok(self.links_to(block).map(|link| Edit::new(link.text.end..link.span.end, tail)).collect())
     }
 
     fn free_label(&self, label: &str, owner: Option<usize>) -> Result<String> {

@@ -49,7 +49,7 @@ impl Outline<'_> {
             let text =
                 format!("{}{body}{}", "\n".repeat(above + usize::from(!body.is_empty())), "\n".repeat(below));
             self.checked(
-                vec![Edit::new(range.clone(), self.indented(&text, &margin, range.start))],
+                vec![Edit::new(range.clone(), self.indented(&text, &margin, range.start)?)],
                 &expected,
             )
         };
@@ -88,14 +88,16 @@ impl Outline<'_> {
         let mut expected = self.prints();
         expected.splice(blocks, given.prints_at(0..given.blocks.len(), self.blocks[first].depth));
         let (start, end) = (self.blocks[first].span.start, self.end_of(last));
-        let in_place =
-            |text: &str| vec![Edit::new(start..end, self.indented(text, &self.margin(first), start))];
-        let edits = if kept.is_empty() { vec![self.removal(first, last)] } else { in_place(&kept) };
+        let in_place = |text: &str| {
+            let edit = Edit::new(start..end, self.indented(text, &self.margin(first), start)?);
+            self.checked(vec![edit], &expected)
+        };
         // The neighbours may need a blank line to stay apart.
-        self.checked(edits, &expected).or_else(|refusal| match kept.is_empty() {
-            true => self.checked(in_place(""), &expected).map_err(|_| refusal),
-            false => self.checked(in_place(&format!("\n{kept}\n")), &expected),
-        })
+        if !kept.is_empty() {
+            return in_place(&kept).or_else(|_| in_place(&format!("\n{kept}\n")));
+        }
+        self.checked(vec![self.removal(first, last)], &expected)
+            .or_else(|refusal| in_place("").map_err(|_| refusal))
     }
 
     /// Moves a section within its container. With `new_level`, its subsections rise or sink with it.
@@ -166,12 +168,12 @@ impl Outline<'_> {
         let margin = first_heading.map_or(String::new(), |it| self.margin(it));
         let sibling = match (to, first_heading) {
             (Destination::Start, Some(first)) => {
-                return Ok((first, self.insertion_before(first, text, "\n\n", &margin)));
+                return Ok((first, self.insertion_before(first, text, "\n\n", &margin)?));
             }
             (Destination::After(heading), _) => Some(self.last_sibling_in(&self.section(heading)?.blocks)),
             _ => self.children(parent).last(),
         };
-        Ok((sibling.map_or(0, |it| self.blocks[it].next), self.insertion_after(sibling, text, &margin)))
+        Ok((sibling.map_or(0, |it| self.blocks[it].next), self.insertion_after(sibling, text, &margin)?))
     }
 
     /// Text from the container of `block`, as it would stand outside.

@@ -2,6 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use super::bounds::check_repeats;
 use super::grid::{DASHES, Grid, Line};
 use super::{Alignment, Outline, invalid};
 use crate::Result;
@@ -67,6 +68,7 @@ impl Outline<'_> {
         texts.insert(0, cell_text(header)?);
         let width =
             if grid.is_aligned { texts.iter().map(|text| text.width()).fold(3, usize::max) } else { 0 };
+        check_repeats(width, grid.lines.len())?;
         texts.insert(DASHES, dashes(alignment, width.max(3)));
         let cells: Vec<_> =
             texts.iter().map(|text| grid.padded(text, width + 2 * grid.padding.len())).collect();

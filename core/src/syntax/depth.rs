@@ -1,6 +1,6 @@
-//! Estimating from tokens how deep a parser would recurse, since running out of stack cannot be caught.
+//! Estimating from tokens what a parser would need, since running out of stack or memory cannot be caught.
 
-use crate::limits::MAX_CODE_DEPTH;
+use crate::limits::{MAX_CODE_DEPTH, MAX_CODE_TOKENS};
 use crate::{Error, ErrorCode, Result};
 
 /// A bracket takes about as much stack as this many operators that nest.
@@ -30,12 +30,14 @@ pub(super) struct Gauge {
     /// For each open level: the load outside it, and whether it is an angle.
     levels: Vec<(usize, bool)>,
     load: usize,
+    tokens: usize,
     /// Whether a statement could end here.
     pub follows_operand: bool,
 }
 
 impl Gauge {
     pub fn feed(&mut self, token: Token) -> Result<()> {
+        count_token(&mut self.tokens)?;
         match token {
             Token::Open | Token::OpenAngle => {
                 self.levels.push((self.load, token == Token::OpenAngle));
@@ -63,6 +65,17 @@ impl Gauge {
     fn start_afresh(&mut self) {
         self.load = self.levels.last().map_or(0, |(outside, _)| outside + OPERATORS_PER_LEVEL);
     }
+}
+
+pub(super) fn count_token(tokens: &mut usize) -> Result<()> {
+    *tokens += 1;
+    if *tokens <= MAX_CODE_TOKENS {
+        return Ok(());
+    }
+    Err(Error::new(
+        ErrorCode::WorkLimit,
+        format!("the code has more tokens than the limit of {MAX_CODE_TOKENS}"),
+    ))
 }
 
 pub(super) fn too_deep() -> Error {

@@ -101,6 +101,8 @@ fn check_depth(code: &[u8]) -> Result<()> {
     let (mut is_head, mut no_regex_before) = (false, 0);
     // The `>` of a tag closes nothing, and that of type arguments does.
     let mut type_arguments = 0;
+    // In `namespace a.b` one holds the other.
+    let mut is_in_namespace = false;
     while let Some(&byte) = code.get(at) {
         let (rest, follows_word) = (&code[at..], at > 0 && is_word(&code[at - 1]));
         let past =
@@ -155,11 +157,14 @@ fn check_depth(code: &[u8]) -> Result<()> {
                 (Some(Token::CloseAngle), 1)
             }
             [b'=' | b'?' | b':' | b'!' | b'~' | b'<', ..] => (Some(Token::Nesting), 1),
-            [b'+' | b'-', ..] if !gauge.follows_operand => (Some(Token::Nesting), 1),
+            [b'.', ..] if is_in_namespace => (Some(Token::Nesting), 1),
+            [b'+' | b'-' | b'@', ..] if !gauge.follows_operand => (Some(Token::Nesting), 1),
             _ => (Some(Token::Flat), 1),
         };
         if let Some(token) = token {
             is_head = matches!(&rest[..len], b"if" | b"for" | b"while" | b"with");
+            is_in_namespace = matches!(&rest[..len], b"namespace" | b"module")
+                || is_in_namespace && (is_word(&byte) || byte == b'.');
             gauge.feed(token)?;
         }
         at += len;

@@ -5,7 +5,7 @@ use ruff_python_ast::token::TokenKind;
 use ruff_python_ast::{PySourceType, Stmt};
 use ruff_python_parser::{Mode, ParseErrorType, lexer, parse_unchecked_source};
 
-use super::depth::too_deep;
+use super::depth::{count_token, too_deep};
 use super::{Inspection, Issue, Symbol};
 use crate::Result;
 use crate::limits::{MAX_CODE_CHAIN, MAX_CODE_DEPTH};
@@ -26,7 +26,9 @@ pub(super) fn inspect(code: &str) -> Result<Inspection> {
 /// The parser bounds its own recursion. But it reads `a + b + …` in a loop, and dropping that tree recurses.
 fn check_chains(code: &str) -> Result<()> {
     let (mut lexer, mut outside, mut links) = (lexer::lex(code, Mode::Module), Vec::new(), 0);
+    let mut tokens = 0;
     loop {
+        count_token(&mut tokens)?;
         match lexer.next_token() {
             TokenKind::EndOfFile => return Ok(()),
             TokenKind::Lpar | TokenKind::Lsqb | TokenKind::Lbrace => {

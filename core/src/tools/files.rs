@@ -2,9 +2,9 @@
 
 use serde::Deserialize;
 
-use super::edit::{Fault, Repaired, earlier, faults, repairs, structured};
+use super::edit::{Fault, Repaired, earlier, faults, repairs};
 use super::recovery::EffortName;
-use super::registry::{Body, Call, Json, Optional, Str, record, tool};
+use super::registry::{Body, Call, Json, Optional, Str, record, structured, tool};
 use crate::edit::Digest;
 use crate::files::{self, Change, Content, Finding, Root, Written};
 use crate::json::Kind;
@@ -12,6 +12,8 @@ use crate::{Effort, Error, ErrorCode, Result, Status};
 
 tool! {
     /// Read a file under the root, with the digest that a write needs.
+    ///
+    /// The text is never cut, since writing it back would lose the rest. A file past `maxFileBytes` is refused.
     READ = read_file(Read {
         /// Relative to the root
         path: Str,
@@ -132,6 +134,10 @@ fn digest(text: Option<&str>) -> Result<Option<Digest>> {
 
 fn read_file(Read { path }: Read<'_>, call: &mut Call<'_>) -> Result<File> {
     let (path, source) = root(call)?.read(path)?;
+    if source.len() > call.config.max_file_bytes {
+        return Err(Error::too_large(&format!("{path:?}"), source.len(), call.config.max_file_bytes));
+    }
+    call.meta.bytes_in = source.len();
     Ok(File { path, digest: Digest::of(&source), source: Body(source) })
 }
 

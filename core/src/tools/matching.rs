@@ -1,8 +1,8 @@
 //! The matcher as tools. Only a `resolved` result has a `value`; a guess is the first of the `alternatives`.
 
-use serde::de::DeserializeOwned;
-
-use super::registry::{Call, Integer, Line, Optional, Raw, Str, Strings, exact_text, record, shaped, tool};
+use super::registry::{
+    Call, Integer, Line, Optional, Raw, Str, Strings, exact_text, record, shaped, structured, tool,
+};
 use crate::json::{Kind, Value};
 use crate::matching::{self, Candidate, Concept, Domain, Match, MatchOptions};
 use crate::{Error, ErrorCode, Result, Status};
@@ -174,10 +174,10 @@ fn match_embeddings(
         id: String,
         vector: Vec<f64>,
     }
-    let candidates = read::<Vec<Embedding>>("candidates", candidates)?;
+    let candidates = structured::<Vec<Embedding>>("candidates", candidates)?;
     let (ids, vectors): (Vec<_>, Vec<_>) = candidates.into_iter().map(|it| (it.id, it.vector)).unzip();
     let picked = matching::resolve_vector(
-        &read::<Vec<f64>>("query", query)?,
+        &structured::<Vec<f64>>("query", query)?,
         &vectors,
         minimum_score,
         minimum_margin,
@@ -209,8 +209,8 @@ fn resolve_intent(
 ) -> Result<PickedConcept> {
     let intent = matching::resolve_intent(
         input,
-        &read::<Domain>("domain", domain)?,
-        &read::<Vec<Concept>>("concepts", concepts)?,
+        &structured::<Domain>("domain", domain)?,
+        &structured::<Vec<Concept>>("concepts", concepts)?,
     )?;
     let (concepts, desired) =
         (Vec::from_iter(concepts.items()), serde_json::json!(intent.desired).to_string());
@@ -266,10 +266,6 @@ fn thresholds(score: i32, margin: i32) -> MatchOptions {
 /// The value, where there is one, and the rest.
 fn split<T>(status: Status, mut ranked: impl Iterator<Item = T>) -> (Optional<T>, Vec<T>) {
     (Optional(if status == Status::Resolved { ranked.next() } else { None }), ranked.collect())
-}
-
-fn read<T: DeserializeOwned>(option: &str, value: Value<'_>) -> Result<T> {
-    serde_json::from_str(&value.to_json()).map_err(|error| invalid(option, &error.to_string()))
 }
 
 fn invalid(option: &str, why: &str) -> Error {

@@ -16,9 +16,11 @@ export function fileTools(root: string, { toolPrefix, only }: ToolboxConfig): Of
     )
 }
 
-export function callFileTool(root: string, tool: string, args: string): McpOutcome {
-  const json = run(['call', tool, `--root=${root}`], args)
-  return { json, view: JSON.stringify(JSON.parse(json).result, null, 2) }
+export function callFileTool(root: string, config: ToolboxConfig, tool: string, args: string): McpOutcome {
+  const flags = [`--root=${root}`, `--config=${JSON.stringify(config)}`, '--for-model']
+  const printed = run(['call', tool, ...flags], args)
+  const end = printed.indexOf('\n')
+  return { json: printed.slice(0, end), view: printed.slice(end + 1) }
 }
 
 function run(words: string[], input: string): string {
@@ -27,8 +29,8 @@ function run(words: string[], input: string): string {
     readStdin: () => Buffer.from(input),
     writeStdout: ({ text }) => void output.push(Buffer.from(text)),
   })
-  const json = Buffer.concat(output).toString().trimEnd()
-  if (status === 0) return json
-  const { code, message } = JSON.parse(json).error
+  const printed = Buffer.concat(output).toString().trimEnd()
+  if (status === 0) return printed
+  const { code, message } = JSON.parse(printed).error
   throw new TrueupError(code, message)
 }

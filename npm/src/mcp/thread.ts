@@ -25,7 +25,7 @@ const toolbox = new Toolbox(config)
 const readFile = readerUnder(root)
 
 takeJobs<Job, McpOutcome>(async ({ tool, args, needsRoot }) => {
-  if (needsRoot && root !== undefined) return callFileTool(root, tool, args)
+  if (needsRoot && root !== undefined) return callFileTool(root, config, tool, args)
   const { json, view } = await toolbox.call(tool, args, readFile)
   return { json, view }
 })

@@ -1,14 +1,19 @@
 //! Finding the table in a file as spreadsheets save it: its delimiter, and its header below any titles.
 
+use std::ops::Range;
+
 use super::csv_rows::{Delimiter, Row, Rows};
+use crate::edit::lines::{mark_len, range_in, without_mark};
 use crate::tools::registry::Call;
 
 /// How many rows are looked at.
 const SAMPLE: usize = 40;
 
-/// The rows of the text, after any byte-order mark and `sep=` line, and their delimiter.
+/// The rows of the text, after any byte-order mark, code fence and `sep=` line, and their delimiter.
 pub(super) fn rows<'a>(text: &'a str, asked: Delimiter, call: &mut Call<'_>) -> (Rows<'a>, u8) {
-    let mut start = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
+    let table = within_fence(text).inspect(|_| call.note("the code fence around the table was left out"));
+    let Range { mut start, end } = table.unwrap_or(mark_len(text)..text.len());
+    let text = &text[..end];
     let first_line = text[start..].split(['\n', '\r']).next().unwrap_or_default();
     let declared = declared_delimiter(first_line).inspect(|_| start += first_line.len());
     let delimiter = match asked {
@@ -16,6 +21,13 @@ pub(super) fn rows<'a>(text: &'a str, asked: Delimiter, call: &mut Call<'_>) -> 
         _ => asked.byte(),
     };
     (Rows::new(text, start, delimiter), delimiter)
+}
+
+/// The lines inside a code fence, if that is all of the text.
+fn within_fence(text: &str) -> Option<Range<usize>> {
+    let (language, rest) = without_mark(text).trim_ascii().strip_prefix("```")?.split_once('\n')?;
+    let inside = rest.strip_suffix("```").filter(|inside| inside.ends_with('\n'))?;
+    language.trim_ascii().bytes().all(|byte| byte.is_ascii_alphabetic()).then(|| range_in(text, inside))
 }
 
 fn declared_delimiter(line: &str) -> Option<u8> {

@@ -7,14 +7,14 @@ use super::csv_layout::{self, is_numeric};
 use super::csv_rows::{Delimiter, Row, Rows};
 use crate::Result;
 use crate::json::string::{escape, write_quoted};
-use crate::tools::registry::{Call, List, Optional, Text, record, tool};
+use crate::tools::registry::{Call, List, Optional, Text, check_result_size, record, tool};
 
 tool! {
     /// Parse CSV or TSV into records of strings.
     ///
     /// It reads files as spreadsheets save them, and loses no cell:
     ///
-    /// - A byte-order mark and a `sep=` line are understood, and rows without content are passed over.
+    /// - A byte-order mark, a code fence and a `sep=` line are understood, and rows without content are passed over.
     /// - Cells keep their spaces, unless every delimiter has one after it.
     /// - Title rows above the header come back in `preamble`. Where the header or the delimiter is in doubt, a note
     ///   says so, and `has_header: false` gives every row as it stands.
@@ -47,6 +47,9 @@ fn csv_to_json<'a>(
     Convert { text, delimiter, has_header }: Convert<'a>,
     call: &mut Call<'_>,
 ) -> Result<Table<'a>> {
+    if memchr::memchr(0, text.as_bytes()).is_some() {
+        call.note("the text has NUL characters; if it is UTF-16, save it as UTF-8");
+    }
     let (mut rows, delimiter) = csv_layout::rows(text, delimiter, call);
     let (mut row, mut preamble) = (Row::default(), Vec::new());
     let sample = csv_layout::sample(rows.clone());
@@ -64,6 +67,9 @@ fn csv_to_json<'a>(
     let columns = column_names(&header, shape.width, call);
 
     let openings: Vec<_> = columns.iter().enumerate().map(|(index, name)| opening(index, name)).collect();
+    // Every record has every name, however short its row.
+    let listed = shape.row_count.saturating_sub(has_header.into()).min(call.config.max_records);
+    check_result_size(listed.saturating_mul(openings.iter().map(String::len).sum()))?;
     let mut records = List::new();
     while rows.read(&mut row)? {
         if records.len() == call.config.max_records {

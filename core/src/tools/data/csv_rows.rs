@@ -3,6 +3,7 @@
 
 use std::borrow::Cow;
 
+use crate::json::scan;
 use crate::limits::MAX_COLUMNS;
 use crate::tools::registry::{choice, malformed_at};
 use crate::{Error, ErrorCode, Result};
@@ -128,7 +129,10 @@ impl<'a> Rows<'a> {
             }
             (*has_stray_quote, from) = (true, closing);
         }
-        self.at = from + bytes[from..].iter().take_while(|&&byte| !ends_cell(byte)).count();
+        self.at = scan::plain_end_or(bytes, from, self.delimiter);
+        while self.byte(self.at).is_some_and(|byte| !ends_cell(byte)) {
+            self.at = scan::plain_end_or(bytes, self.at + 1, self.delimiter);
+        }
         Ok(self.text[start..self.at].into())
     }
 

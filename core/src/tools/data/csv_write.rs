@@ -50,9 +50,18 @@ fn json_to_csv(arguments: Convert<'_>, call: &mut Call<'_>) -> Result<Sheet> {
     let rows = document.root();
     check_rows(rows, text)?;
     let columns = Columns::of(rows, columns.filter(|names| !names.is_empty()), call)?;
+    // Each cell has a delimiter or a line ending, and rows with keys of their own make for very many.
+    check_result_size(
+        rows.items().take(call.config.max_records).count().saturating_mul(columns.names.len()),
+    )?;
     let out = String::with_capacity(text.len());
+    let mut is_special = [false; 256];
+    [b'"', b'\n', b'\r', b';', b'\t', delimiter.byte()]
+        .iter()
+        .for_each(|&byte| is_special[usize::from(byte)] = true);
     let mut cells = Cells {
         out,
+        is_special,
         delimiter: delimiter.byte(),
         is_alone: columns.names.len() == 1,
         escape_formulas,
@@ -164,6 +173,9 @@ impl<'a> Columns<'a> {
 struct Cells {
     out: String,
     delimiter: u8,
+    /// The bytes that need quotes. Other delimiters do too: a spreadsheet that splits at them could find a
+    /// formula behind one.
+    is_special: [bool; 256],
     /// In a single column, an empty cell would be an empty line, and any delimiter could pass for the file's.
     is_alone: bool,
     escape_formulas: bool,
@@ -182,15 +194,13 @@ impl Cells {
             None => self.text(""),
             Some(value) if value.is_container() => self.text(&value.to_json()),
             Some(value) if value.kind() == Kind::String => self.text(&exact_text(value)?),
-            Some(value) => value.write_json(&mut self.out),
+            Some(value) => self.out.push_str(value.spelling()),
         }
         Ok(())
     }
 
     fn text(&mut self, text: &str) {
-        // Other delimiters are quoted too: a spreadsheet that splits at them could find a formula behind one.
-        let is_special = |byte| matches!(byte, b'"' | b'\n' | b'\r' | b';' | b'\t') || byte == self.delimiter;
-        let needs_quotes = text.bytes().any(is_special)
+        let needs_quotes = text.bytes().any(|byte| self.is_special[usize::from(byte)])
             || text.starts_with([' ', '\u{feff}'])
             || self.is_alone && (text.trim().is_empty() || text.contains([',', '|']));
         let quote = needs_quotes.then_some('"');
@@ -207,7 +217,11 @@ impl Cells {
     }
 }
 
+#[inline]
 fn is_formula(text: &str) -> bool {
+    if text.as_bytes().first().is_none_or(u8::is_ascii_alphanumeric) {
+        return false;
+    }
     let starts_one = text.starts_with(['\t', '\r'])
         || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
     starts_one && !scan::is_number(text)

@@ -6,9 +6,10 @@ use std::ops::Range;
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle, Tag};
 
 use super::yaml_scalar::{Scalar, has_leading_zero, resolve};
+use crate::edit::lines::{BYTE_ORDER_MARK, without_mark};
 use crate::json::string::write_quoted;
 use crate::json::{Kind, Value};
-use crate::limits::{self, BASE_EXPANSION, EXPANSION_PER_BYTE, MAX_DEPTH, MAX_INPUT_BYTES};
+use crate::limits::{self, BASE_EXPANSION, EXPANSION_PER_BYTE, MAX_DEPTH, MAX_INPUT_BYTES, MAX_RADIX_DIGITS};
 use crate::tools::json::indent::{Layout, indented};
 use crate::tools::json::parse;
 use crate::tools::registry::{Body, Call, Integer, Text, malformed_at, tool};
@@ -36,13 +37,13 @@ fn yaml_to_json(Convert { text, indent }: Convert<'_>, call: &mut Call<'_>) -> R
         open: Vec::new(),
         keys: Vec::new(),
         anchors: BTreeMap::new(),
-        copies_left: (BASE_EXPANSION + EXPANSION_PER_BYTE * text.len() as u64).min(MAX_INPUT_BYTES as u64)
-            as usize,
+        copies: Copies::new(text),
+        merges: Copies::new(text),
         at: Marker::default(),
         call,
     };
     let mut documents = 0;
-    for event in Parser::new_from_str(text.strip_prefix('\u{feff}').unwrap_or(text)) {
+    for event in Parser::new_from_str(without_mark(text)) {
         let (event, span) = event.map_err(|fault| not_yaml(fault.info(), text, *fault.marker()))?;
         documents += usize::from(event == Event::DocumentEnd);
         converter.at = span.start;
@@ -66,9 +67,24 @@ fn not_yaml(problem: &str, text: &str, at: Marker) -> Error {
     if problem.contains("recursion limit") {
         return limits::too_deep();
     }
-    let index = at.index() + usize::from(text.starts_with('\u{feff}'));
+    let index = at.index() + usize::from(text.starts_with(BYTE_ORDER_MARK));
     let offset = text.char_indices().nth(index).map_or(text.len(), |(offset, _)| offset);
     malformed_at(&format!("text is not YAML: {problem}"), text, offset)
+}
+
+/// The bytes that may still be copied.
+struct Copies(usize);
+
+impl Copies {
+    fn new(text: &str) -> Self {
+        Self((BASE_EXPANSION + EXPANSION_PER_BYTE * text.len() as u64).min(MAX_INPUT_BYTES as u64) as usize)
+    }
+
+    fn count(&mut self, bytes: usize) -> Result<()> {
+        let message = "the aliases, merges or tags expand to far more than the text itself, beyond the limit";
+        self.0 = self.0.checked_sub(bytes).ok_or_else(|| Error::new(ErrorCode::WorkLimit, message))?;
+        Ok(())
+    }
 }
 
 /// A collection that has begun.
@@ -97,7 +113,9 @@ struct Converter<'a, 'c> {
     keys: Vec<Key>,
     /// The JSON of each finished node that has an anchor.
     anchors: BTreeMap<usize, String>,
-    copies_left: usize,
+    copies: Copies,
+    /// A mapping with a merge key is written again, with all that it holds.
+    merges: Copies,
     at: Marker,
     call: &'a mut Call<'c>,
 }
@@ -119,7 +137,7 @@ impl Converter<'_, '_> {
                     ));
                 };
                 self.json.push_str(json);
-                self.count_copy(start)?;
+                self.copies.count(self.json.len() - start)?;
                 self.finish(start, 0, false)
             }
             _ => Ok(()),
@@ -130,15 +148,10 @@ impl Converter<'_, '_> {
         self.open.last().is_some_and(|open| open.expects_key)
     }
 
-    fn count_copy(&mut self, start: usize) -> Result<()> {
-        let message = "the aliases expand to far more than the text itself, beyond the limit";
-        let left = self.copies_left.checked_sub(self.json.len() - start);
-        self.copies_left = left.ok_or_else(|| Error::new(ErrorCode::WorkLimit, message))?;
-        Ok(())
-    }
-
     /// The name of a core tag. Any other says something that JSON cannot.
-    fn core_tag<'t>(&mut self, tag: &'t Tag) -> &'t str {
+    fn core_tag<'t>(&mut self, tag: &'t Tag) -> Result<&'t str> {
+        // The parser gives each tag a copy of the prefix that `%TAG` set.
+        self.copies.count(tag.handle.len())?;
         let name = tag
             .suffix
             .strip_prefix("tag:yaml.org,2002:")
@@ -149,11 +162,11 @@ impl Converter<'_, '_> {
             self.call
                 .note("tags that JSON lacks, such as !Ref or !!binary, were dropped and their content kept");
         }
-        name.unwrap_or("str")
+        Ok(name.unwrap_or("str"))
     }
 
     fn scalar(&mut self, text: &str, style: ScalarStyle, anchor: usize, tag: Option<&Tag>) -> Result<()> {
-        let tag = tag.map(|tag| self.core_tag(tag));
+        let tag = tag.map(|tag| self.core_tag(tag)).transpose()?;
         let is_typed = tag.map_or(style == ScalarStyle::Plain, |name| name != "str");
         let is_key = self.expects_key();
         let start = self.json.len();
@@ -174,6 +187,9 @@ impl Converter<'_, '_> {
                 self.call.note("JSON has no .inf or .nan, so they are given as strings");
                 write_quoted(text, &mut self.json);
             }
+            (Scalar::TooLong, _) => {
+                return Err(Error::too_large("a hex or octal number", text.len(), MAX_RADIX_DIGITS));
+            }
             (_, Some(name)) if is_typed && !is_key => {
                 return Err(not_yaml(&format!("this value is no !!{name}"), self.text, self.at));
             }
@@ -187,7 +203,7 @@ impl Converter<'_, '_> {
             return Err(limits::too_deep());
         }
         if let Some(tag) = tag {
-            self.core_tag(tag);
+            self.core_tag(tag)?;
         }
         let (start, first_key) = (self.json.len(), is_mapping.then_some(self.keys.len()));
         self.open.push(Open { start, at: self.at, anchor, first_key, expects_key: is_mapping });
@@ -207,6 +223,7 @@ impl Converter<'_, '_> {
             self.refuse_repeats(first_key)?;
             if let Some(merged) = merged {
                 self.json.replace_range(start.., &merged);
+                self.merges.count(merged.len())?;
             }
             self.keys.truncate(first_key);
         }
@@ -252,15 +269,21 @@ impl Converter<'_, '_> {
                     .filter(|(name, _)| names.insert(name.spelling())),
             );
         }
-        let kept: Vec<_> = kept.iter().map(|(name, value)| name.to_json() + ":" + &value.to_json()).collect();
-        Ok(format!("{{{}}}", kept.join(",")))
+        let mut json = String::from("{");
+        for (index, (name, value)) in kept.into_iter().enumerate() {
+            json.extend((index > 0).then_some(','));
+            name.write_json(&mut json);
+            json.push(':');
+            value.write_json(&mut json);
+        }
+        Ok(json + "}")
     }
 
     /// Ends the node whose JSON starts at `start`, as a key or as a value.
     #[inline]
     fn finish(&mut self, start: usize, anchor: usize, merges: bool) -> Result<()> {
         if anchor != 0 {
-            self.count_copy(start)?;
+            self.copies.count(self.json.len() - start)?;
             self.anchors.insert(anchor, self.json[start..].into());
         }
         let is_key = self.expects_key();
@@ -272,7 +295,7 @@ impl Converter<'_, '_> {
             return Ok(());
         }
         if !self.json[start..].starts_with('"') {
-            self.count_copy(start)?;
+            self.copies.count(self.json.len() - start)?;
             self.call.note("a key that is not a string is given as its JSON text");
             let key = self.json.split_off(start);
             write_quoted(&key, &mut self.json);

@@ -14,6 +14,8 @@ pub(super) enum Scalar<'a> {
     Number(Cow<'a, str>),
     /// Infinity or not-a-number, which JSON lacks.
     NotFinite,
+    /// An integer in another base, with too many digits to convert.
+    TooLong,
     Text,
 }
 
@@ -28,8 +30,8 @@ pub(super) fn resolve(plain: &str) -> Scalar<'_> {
         ".nan" | ".NaN" | ".NAN" => Scalar::NotFinite,
         _ if matches!(unsigned(plain), ".inf" | ".Inf" | ".INF") => Scalar::NotFinite,
         _ => in_other_base(plain)
-            .or_else(|| decimal(plain))
-            .map_or(Scalar::Text, |it| Scalar::Number(it.into())),
+            .or_else(|| Some(Scalar::Number(decimal(plain)?.into())))
+            .unwrap_or(Scalar::Text),
     }
 }
 
@@ -42,10 +44,13 @@ fn unsigned(plain: &str) -> &str {
     plain.strip_prefix(['-', '+']).unwrap_or(plain)
 }
 
-fn in_other_base(plain: &str) -> Option<String> {
+fn in_other_base(plain: &str) -> Option<Scalar<'_>> {
     let (digits, radix) = plain.strip_prefix("0x").zip(Some(16)).or(plain.strip_prefix("0o").zip(Some(8)))?;
-    let is_number = digits.len() <= MAX_RADIX_DIGITS && digits.chars().all(|digit| digit.is_digit(radix));
-    Some(BigUint::parse_bytes(is_number.then_some(digits.as_bytes())?, radix)?.to_string())
+    digits.chars().all(|digit| digit.is_digit(radix)).then_some(())?;
+    if digits.len() > MAX_RADIX_DIGITS {
+        return Some(Scalar::TooLong);
+    }
+    Some(Scalar::Number(BigUint::parse_bytes(digits.as_bytes(), radix)?.to_string().into()))
 }
 
 /// YAML also allows a plus sign, leading zeros, and a point with digits on one side only.

@@ -5,5 +5,5 @@ mod plan;
 mod text;
 
 pub(super) use code::INSPECT;
-pub(super) use plan::{earlier, structured};
+pub(super) use plan::earlier;
 pub(super) use text::{APPLY, APPLY_DIFF, DIFF, Fault, REPLACEMENT, Repaired, faults, repairs};

@@ -41,20 +41,6 @@ impl Answer for Digest {
     }
 }
 
-/// An argument with a structure of its own, given as a value or as its JSON text.
-pub(in crate::tools) fn structured<T: serde::de::DeserializeOwned>(
-    name: &str,
-    value: Value<'_>,
-) -> Result<T> {
-    let json = if value.kind() == Kind::String { exact_text(value)? } else { value.to_json().into() };
-    serde_json::from_str(&json).map_err(|fault| {
-        // The place would be one in text that the caller has not seen.
-        let fault = fault.to_string();
-        let fault = fault.rsplit_once(" at line ").map_or(&*fault, |(fault, _)| fault);
-        Error::new(ErrorCode::InvalidArgs, format!("{name} is not valid: {fault}")).with_text("option", name)
-    })
-}
-
 /// The text in `rebase_from`, which is `{source}` or that text itself.
 pub(in crate::tools) fn earlier(rebase_from: Option<Value<'_>>) -> Result<Option<String>> {
     let Some(value) = rebase_from.filter(|value| value.kind() != Kind::Null) else { return Ok(None) };

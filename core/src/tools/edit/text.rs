@@ -1,11 +1,11 @@
 //! Planning and applying edits of a text.
 
 use super::code::LanguageName;
-use super::{earlier, structured};
+use super::earlier;
 use crate::edit::{self, Adjustment, DiffOptions, Nearest, Outcome, Plan, ReplaceOptions};
 use crate::syntax;
 use crate::tools::recovery::EffortName;
-use crate::tools::registry::{Body, Call, Integer, Json, Optional, Str, Text, record, tool};
+use crate::tools::registry::{Body, Call, Integer, Json, Optional, Str, Text, record, structured, tool};
 use crate::{Effort, Problem, Result, Status};
 
 tool! {

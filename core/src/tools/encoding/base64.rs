@@ -5,6 +5,7 @@ use hex_simd::AsciiCase;
 
 use super::as_text;
 use crate::Result;
+use crate::edit::lines::without_mark;
 use crate::tools::registry::{Body, Bytes, Call, Text, choice, malformed_at, record, tool};
 
 choice! {
@@ -76,7 +77,7 @@ fn base64_decode(Decode { text, url_safe }: Decode<'_>, call: &mut Call<'_>) -> 
 
 /// Decodes the argument called `name`.
 pub(in crate::tools) fn decode_either_alphabet(name: &str, whole: &str) -> Result<(Vec<u8>, Alphabet)> {
-    let text = whole.strip_prefix('\u{feff}').unwrap_or(whole);
+    let text = without_mark(whole);
     if let Ok(bytes) = base64_simd::forgiving_decode_to_vec(text.as_bytes()) {
         return Ok((bytes, Alphabet::Standard));
     }

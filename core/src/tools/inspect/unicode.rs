@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::Result;
-use crate::tools::registry::{Call, List, Text, check_result_size, choice, record, tool};
+use crate::tools::registry::{Answer, Call, List, Text, Writer, check_result_size, choice, record, tool};
 
 tool! {
     /// List code points, flag invisible or look-alike ones, and optionally normalize.
@@ -42,7 +42,6 @@ record! {
         normalized: Option<Normalized>,
     }
 
-    #[derive(Clone)]
     struct CodePoint {
         index: usize,
         char: char,
@@ -72,27 +71,58 @@ record! {
     }
 }
 
+/// How the record of a code point starts. The rest is the same wherever it stands.
+const OPENING: &str = r#"{"index":"#;
+/// No record has fewer bytes, so a list that is far too long is refused before it is written.
+const SHORTEST_RECORD: usize = 100;
+
+/// One of the different code points of a text.
+struct Seen {
+    count: usize,
+    script: &'static str,
+    is_flagged: bool,
+    /// Its record as JSON, from after the index.
+    rest: String,
+}
+
+impl Seen {
+    fn new(c: char) -> Self {
+        let (point, mut out) = (describe(c), Writer::default());
+        let (script, is_flagged) = (point.script, !point.flags.is_empty());
+        out.json.reserve(128);
+        point.write(&mut out);
+        out.json.drain(..OPENING.len() + "0".len());
+        Self { count: 0, script, is_flagged, rest: out.json }
+    }
+}
+
 fn unicode_inspect(Inspect { text, form }: Inspect<'_>, call: &mut Call<'_>) -> Result<Report> {
+    let listed = text.chars().count().min(call.config.max_matches);
+    check_result_size(listed.saturating_mul(SHORTEST_RECORD))?;
     let display_width = text.split(char::is_control).map(UnicodeWidthStr::width).sum();
     let mut counts = Counts { utf8_bytes: text.len(), display_width, ..Counts::default() };
     let (mut code_points, mut seen) = (List::new(), BTreeMap::new());
     for c in text.chars() {
-        let (point, count) = seen.entry(c).or_insert_with(|| (describe(c), 0));
-        *count += 1;
-        if code_points.len() < call.config.max_matches {
-            code_points.push(CodePoint { index: counts.utf16_units, ..point.clone() })?;
+        let point = seen.entry(c).or_insert_with(|| Seen::new(c));
+        point.count += 1;
+        if code_points.len() < listed {
+            code_points.push_with(|out| {
+                out.json.push_str(OPENING);
+                counts.utf16_units.write(out);
+                out.json.push_str(&point.rest);
+            })?;
         }
         counts.utf16_units += c.len_utf16();
     }
     let mut scripts = BTreeMap::new();
-    for (c, (point, count)) in seen {
+    for (c, Seen { count, script, is_flagged, .. }) in seen {
         counts.code_points += count;
         counts.non_ascii += if c.is_ascii() { 0 } else { count };
-        counts.flagged += if point.flags.is_empty() { 0 } else { count };
-        *scripts.entry(point.script).or_default() += count;
+        counts.flagged += if is_flagged { count } else { 0 };
+        *scripts.entry(script).or_default() += count;
     }
-    if code_points.len() < counts.code_points {
-        call.clip_list("code points", code_points.len(), "maxMatches");
+    if listed < counts.code_points {
+        call.clip_list("code points", listed, "maxMatches");
     }
     let normalized = form.map(|form| normalize(text, form, call)).transpose()?;
     Ok(Report { code_points, counts, scripts, normalized })

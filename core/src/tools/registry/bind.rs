@@ -6,7 +6,7 @@ use crate::limits::MAX_INPUT_BYTES;
 use crate::recover::{Care, recover_with};
 use crate::{Error, ErrorCode, Recovery, Result};
 
-/// One of a tool's [inputs](Tool::inputs), given apart from the JSON of the other arguments.
+/// One of a tool's [texts](Tool::texts), given apart from the JSON of the other arguments.
 #[derive(Clone, Copy, Debug)]
 pub enum Handed<'a> {
     /// The argument's text.
@@ -47,13 +47,9 @@ pub(super) fn call(
         call.reads_file || call.config.offers_files,
         |Bound { mut given, files }, repairs| {
             call.meta.notes.extend(repairs);
-            if let Some((name, _)) = handed.iter().find(|(name, _)| tool.inputs().all(|input| input != *name))
+            if let Some((name, _)) = handed.iter().find(|(name, _)| tool.texts().all(|input| input != *name))
             {
-                return Err(unsupported(
-                    name,
-                    &format!("{} has no input {name:?}", tool.name),
-                    tool.inputs(),
-                ));
+                return Err(unsupported(name, &format!("{} has no input {name:?}", tool.name), tool.texts()));
             }
             if let Some(file) = files.first().filter(|_| !call.reads_file) {
                 let problem = format!("the file {:?} was not handed over", file.path);
@@ -146,17 +142,18 @@ fn complete<'a>(
         (None, Given::Json(value)) => (value.span().len(), call.config.max_input_bytes),
         (None, _) => (given.text().len(), call.config.max_input_bytes),
     };
-    let is_input = matches!(parameter.form, Form::Text | Form::Bytes | Form::Line);
     let is_short = matches!(parameter.form, Form::Boolean | Form::Integer(..) | Form::Choice(_));
     if !is_short && len > limit.min(MAX_INPUT_BYTES) {
         return Err(Error::too_large(name, len, limit.min(MAX_INPUT_BYTES)));
     }
-    call.meta.bytes_in += if is_input { len } else { 0 };
+    call.meta.bytes_in += if parameter.form.is_main() { len } else { 0 };
     *given = match (handed, &*given, parameter.default) {
         (Some(Handed::Text(text)), ..) => Given::Text(text.into()),
         (Some(Handed::File(bytes)), ..) if parameter.form == Form::Bytes => Given::Bytes(bytes),
         (Some(Handed::File(bytes)), ..) => {
-            let not_text = |fault| malformed(format!("the file for {name} is not UTF-8 text: {fault}"));
+            let not_text = |fault| {
+                malformed(format!("the file for {name} is not UTF-8 text ({fault}); save it as UTF-8"))
+            };
             Given::Text(str::from_utf8(bytes).map_err(not_text)?.into())
         }
         (None, Given::Absent, Some(default)) => Given::Text(default.into()),

@@ -18,7 +18,7 @@ pub use manual::manual;
 pub use output::{Meta, Output, Split};
 pub(super) use parameter::{
     Argument, Bytes, Form, Given, Indexes, Integer, Json, Line, Parameter, Str, Strings, Text, choice,
-    exact_text, index_of, shaped,
+    exact_text, index_of, shaped, structured,
 };
 pub use tool::{Group, Tool};
 pub(super) use tool::{result_schema, tool};

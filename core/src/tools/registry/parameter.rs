@@ -38,6 +38,10 @@ pub(in crate::tools) enum Form {
 }
 
 impl Form {
+    pub fn is_main(self) -> bool {
+        matches!(self, Self::Text | Self::Bytes | Self::Line)
+    }
+
     pub fn takes_file(self) -> bool {
         matches!(self, Self::Text | Self::Bytes)
     }
@@ -189,6 +193,20 @@ pub(in crate::tools) fn exact_text(value: Value<'_>) -> Result<Cow<'_, str>> {
         return Err(malformed(message).with_number("position", position));
     }
     Ok(text)
+}
+
+/// An argument with a structure of its own, given as a value or as its JSON text.
+pub(in crate::tools) fn structured<T: serde::de::DeserializeOwned>(
+    name: &str,
+    value: Value<'_>,
+) -> Result<T> {
+    let json = if value.kind() == Kind::String { exact_text(value)? } else { value.to_json().into() };
+    serde_json::from_str(&json).map_err(|fault| {
+        // The place would be one in text that the caller has not seen.
+        let fault = fault.to_string();
+        let fault = fault.rsplit_once(" at line ").map_or(&*fault, |(fault, _)| fault);
+        Error::new(ErrorCode::InvalidArgs, format!("{name} is not valid: {fault}")).with_text("option", name)
+    })
 }
 
 /// A type that a parameter can be declared with.

@@ -105,6 +105,11 @@ impl Tool {
     }
 
     /// The arguments that hold its main text, which a host may [hand over](Handed) apart from the rest.
+    pub fn texts(&self) -> impl Iterator<Item = &'static str> {
+        self.parameters.iter().filter(|parameter| parameter.form.is_main()).map(|parameter| parameter.name)
+    }
+
+    /// Those of its [texts](Self::texts) for which a call may name a file.
     pub fn inputs(&self) -> impl Iterator<Item = &'static str> {
         self.parameters.iter().filter(|parameter| parameter.form.takes_file()).map(|parameter| parameter.name)
     }

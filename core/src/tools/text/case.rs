@@ -70,6 +70,12 @@ fn case_convert<'a>(Convert { text, mode }: Convert<'a>, _: &mut Call<'_>) -> Re
 }
 
 fn push_capitalized(word: &str, out: &mut String) {
+    if word.is_ascii() {
+        let start = out.len();
+        out.push_str(word);
+        out[start..].make_ascii_lowercase();
+        return out[start..=start].make_ascii_uppercase();
+    }
     let Some(first) = word.chars().next() else { return };
     out.extend(first.to_uppercase());
     // The whole word is lowered, since a final sigma depends on the letter before it.
@@ -78,25 +84,58 @@ fn push_capitalized(word: &str, out: &mut String) {
 
 fn split_words(mut rest: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
-        rest = &rest[rest.find(char::is_alphanumeric)?..];
-        let mut letters = rest.char_indices().filter(|&(at, c)| at == 0 || !is_mark(c)).peekable();
-        let (_, mut previous) = letters.next()?;
-        let mut end = rest.len();
-        while let Some((at, c)) = letters.next() {
-            let before_small = letters.peek().is_some_and(|(_, next)| next.is_lowercase());
-            if !c.is_alphanumeric() || c.is_uppercase() && (!previous.is_uppercase() || before_small) {
-                end = at;
-                break;
-            }
-            previous = c;
-        }
         let word;
-        (word, rest) = rest.split_at(end);
+        rest = &rest[rest.find(char::is_alphanumeric)?..];
+        (word, rest) = rest.split_at(word_len(rest));
         Some(word)
     })
 }
 
-/// An accent or a vowel sign belongs to the letter before it.
-fn is_mark(c: char) -> bool {
-    !c.is_ascii() && GeneralCategoryGroup::Mark.contains(CodePointMapData::<GeneralCategory>::new().get(c))
+/// The length of the word that `text` starts with.
+#[inline]
+fn word_len(text: &str) -> usize {
+    let mut characters = text.char_indices();
+    // Where the letter before stands, if it is a capital.
+    let mut capital = characters.next().filter(|(_, first)| first.is_uppercase()).map(|(at, _)| at);
+    for (at, c) in characters {
+        capital = match (Class::of(c), capital) {
+            (Class::Mark, _) => capital,
+            (Class::Gap, _) | (Class::Capital, None) => return at,
+            // The last capital of an acronym starts the next word.
+            (Class::Small, Some(last @ 1..)) => return last,
+            (Class::Capital, Some(_)) => Some(at),
+            (Class::Small | Class::Caseless, _) => None,
+        };
+    }
+    text.len()
+}
+
+enum Class {
+    Capital,
+    Small,
+    /// A digit, or a letter of a script without capitals.
+    Caseless,
+    /// An accent or a vowel sign, which belongs to the letter before it.
+    Mark,
+    Gap,
+}
+
+impl Class {
+    #[inline]
+    fn of(c: char) -> Self {
+        match c {
+            'a'..='z' => Self::Small,
+            'A'..='Z' => Self::Capital,
+            '0'..='9' => Self::Caseless,
+            ..'\u{80}' => Self::Gap,
+            _ => match CodePointMapData::<GeneralCategory>::new().get(c) {
+                category if GeneralCategoryGroup::Mark.contains(category) => Self::Mark,
+                _ if c.is_lowercase() => Self::Small,
+                _ if c.is_uppercase() => Self::Capital,
+                GeneralCategory::OtherLetter => Self::Caseless,
+                _ if c.is_alphanumeric() => Self::Caseless,
+                _ => Self::Gap,
+            },
+        }
+    }
 }

@@ -4,6 +4,7 @@ use imara_diff::Interner;
 
 use super::utf16_order;
 use crate::Result;
+use crate::edit::lines::{BYTE_ORDER_MARK, without_mark};
 use crate::tools::registry::{Body, Call, Text, check_result_size, choice, count_bytes, record, tool};
 
 tool! {
@@ -79,10 +80,10 @@ record! {
 }
 
 fn lines_process(Lines { text, op }: Lines<'_>, call: &mut Call<'_>) -> Result<Processed> {
-    if text.starts_with('\u{feff}') {
+    if text.starts_with(BYTE_ORDER_MARK) {
         call.note("the byte-order mark was dropped");
     }
-    let mut lines: Vec<_> = split_lines(text.strip_prefix('\u{feff}').unwrap_or(text)).collect();
+    let mut lines: Vec<_> = split_lines(without_mark(text)).collect();
     let lines_in = lines.len();
     match op {
         Operation::Dedupe => {

@@ -1,5 +1,6 @@
 //! Replacing the matches of a regular expression.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::regex::{compile, half_a_character};
@@ -69,12 +70,16 @@ fn regex_replace(
 }
 
 fn pieces<'a>(mut rest: &'a str, pattern: &Pattern, call: &mut Call<'_>) -> Vec<Piece<'a>> {
-    let mut pieces = Vec::new();
+    let (mut pieces, mut names) = (Vec::new(), BTreeMap::from_iter(pattern.group_names()));
+    // No name closes in the text after the last `>`, so none is looked for there.
+    let unclosed = rest.rsplit('>').next().unwrap_or_default().len();
     while !rest.is_empty() {
+        if rest.len() <= unclosed {
+            names.clear();
+        }
         let (piece, len) = match rest.strip_prefix('$') {
-            Some(after) => {
-                reference(after, pattern, call).map_or((Piece::Literal("$"), 1), |(it, len)| (it, len + 1))
-            }
+            Some(after) => reference(after, pattern.group_count(), &names, call)
+                .map_or((Piece::Literal("$"), 1), |(it, len)| (it, len + 1)),
             None => {
                 let len = rest.find('$').unwrap_or(rest.len());
                 (Piece::Literal(&rest[..len]), len)
@@ -87,7 +92,12 @@ fn pieces<'a>(mut rest: &'a str, pattern: &Pattern, call: &mut Call<'_>) -> Vec<
 }
 
 /// What the text after a `$` stands for, and its length.
-fn reference(text: &str, pattern: &Pattern, call: &mut Call<'_>) -> Option<(Piece<'static>, usize)> {
+fn reference(
+    text: &str,
+    groups: usize,
+    names: &BTreeMap<&str, usize>,
+    call: &mut Call<'_>,
+) -> Option<(Piece<'static>, usize)> {
     const MISSING: &str = "the replacement refers to a group that the pattern does not have";
     match text.bytes().next()? {
         b'$' => Some((Piece::Literal("$"), 1)),
@@ -95,18 +105,16 @@ fn reference(text: &str, pattern: &Pattern, call: &mut Call<'_>) -> Option<(Piec
         b'`' => Some((Piece::Before, 1)),
         b'\'' => Some((Piece::After, 1)),
         b'0'..=b'9' => {
-            let group =
-                |len| text.get(..len)?.parse().ok().filter(|it| (1..=pattern.group_count()).contains(it));
+            let group = |len| text.get(..len)?.parse().ok().filter(|it| (1..=groups).contains(it));
             let found = [2, 1].into_iter().find_map(|len| Some((Piece::Group(group(len)?), len)));
             if found.is_none() {
                 call.note(MISSING);
             }
             found
         }
-        b'<' if pattern.group_names().next().is_some() => {
+        b'<' if !names.is_empty() => {
             let (name, _) = text[1..].split_once('>')?;
-            let found =
-                pattern.group_names().find(|group| group.0 == name).map(|group| Piece::Group(group.1));
+            let found = names.get(name).copied().map(Piece::Group);
             if found.is_none() {
                 call.note(MISSING);
             }

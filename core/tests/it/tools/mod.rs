@@ -1,5 +1,6 @@
 //! The tools, called as a host calls them.
 
+mod awkward;
 mod cases;
 mod conformance;
 mod registry;

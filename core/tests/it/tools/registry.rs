@@ -80,7 +80,7 @@ fn handing_text_over_and_taking_it_apart_changes_nothing() {
         let whole = tool.call(tool.example(), &[], &config).unwrap();
         let mut arguments: Value = serde_json::from_str(tool.example()).unwrap();
         let take = |name| Some((name, arguments.as_object_mut()?.remove(name)?));
-        let texts: Vec<_> = tool.inputs().filter_map(take).collect();
+        let texts: Vec<_> = tool.texts().filter_map(take).collect();
         let handed: Vec<_> =
             texts.iter().map(|(name, text)| (*name, Handed::Text(text.as_str().unwrap()))).collect();
         let split = tool.call(&arguments.to_string(), &handed, &config).unwrap().split();
