@@ -4,8 +4,8 @@ export PATH := justfile_directory() / "node_modules/.bin:" + env("PATH")
 target := env("CARGO_TARGET_DIR", "target")
 # One run of Cargo makes both the module of the tools and the component's guest, from one build of the core.
 with_tools := "--features trueup-js/tools --package trueup-component"
-bundle := "esbuild --bundle --splitting --packages=external --format=esm --platform=node --target=node20 --outdir=dist --log-level=warning"
-javascript := "npm/src web-demo scripts tests bench examples harness"
+bundle := "esbuild --bundle --splitting --packages=external --format=esm --platform=node --target=node26 --outdir=dist --log-level=warning"
+javascript := "npm/src web-demo scripts tests bench examples harness fuzz"
 
 # List the recipes.
 default:
@@ -48,14 +48,29 @@ wasi profile="release": (_target "wasm32-wasip2")
 test-installs *names:
     node tests/installs/run.mjs {{ names }}
 
+# Fuzz each parser of fuzz/targets, or those named, for SECONDS.
+fuzz seconds="600" *targets="reader schema pattern calls streams diff":
+    #!/bin/sh
+    set -eu
+    export PATH="$PWD/fuzz/target/bin:$PATH"
+    command -v cargo-fuzz > /dev/null || cargo install --locked --debug --root fuzz/target cargo-fuzz
+    node fuzz/seed.mjs
+    for name in {{ targets }}; do
+      features=$([ "$name" = diff ] && echo tools || true)
+      cargo fuzz run --sanitizer none --debug-assertions --codegen-units 16 --features "$features" "$name" -- \
+        -max_total_time={{ seconds }} -max_len=1024 -timeout=10
+    done
+
 # Check formatting, lints and types.
 lint: build _components
     cargo fmt --all --check
     cargo fmt --manifest-path bench/native/Cargo.toml --check
+    cargo fmt --manifest-path fuzz/Cargo.toml --check
     cargo clippy --locked --workspace --exclude trueup-harness --exclude trueup-component --all-targets --all-features -- -D warnings
     cargo clippy --locked --profile release-tools --target wasm32-unknown-unknown {{ with_tools }} --package trueup-js -- -D warnings
     cargo clippy --locked --profile tool --package trueup-harness --all-targets -- -D warnings
     cargo clippy --locked --manifest-path bench/native/Cargo.toml --target-dir {{ target }} -- -D warnings
+    cargo clippy --locked --manifest-path fuzz/Cargo.toml --target-dir {{ target }} --all-features -- -D warnings
     prettier --check $(git ls-files --cached --others --exclude-standard '*.ts' '*.mjs' '*.css')
     oxlint --deny-warnings {{ javascript }}
     tsc --strict --noEmit --emitDeclarationOnly false
@@ -65,6 +80,7 @@ lint: build _components
 format: _components
     cargo fmt --all
     cargo fmt --manifest-path bench/native/Cargo.toml
+    cargo fmt --manifest-path fuzz/Cargo.toml
     prettier --log-level warn --write $(git ls-files --cached --others --exclude-standard '*.ts' '*.mjs' '*.css')
 
 # Compare with the peers, in every area of bench/areas or in those named.

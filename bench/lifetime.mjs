@@ -38,12 +38,14 @@ const JOBS = [
   () => refuses('NESTING_TOO_DEEP', () => recover('['.repeat(300))),
   () => hasCity(recoverToolCalls(turn.text, { tools: turn.tools }).calls[0].arguments),
   (n) => assert.equal(recoverToolCalls(turn.text, { tools: compileTools(newTools(n)) }).calls.length, 1),
-  (n) => assert.equal(repairToolCall({ name: `f${n}`, arguments: '{' }, { tools: turn.tools }).status, 'rejected'),
+  (n) =>
+    assert.equal(repairToolCall({ name: `f${n}`, arguments: '{' }, { tools: turn.tools }).status, 'rejected'),
   (n) => assert.equal(emitToolCalls([{ name: 'f', arguments: { n } }], 'pythonic'), `[f(n=${n})]`),
   (n) => hasCity(createRecoveryStream({ schema: newSchema(n) }).push(call.text)),
   (n) => assert.ok(createToolCallStream({ tools: newTools(n) }).push(turn.text).content),
   async (n) => assert.equal((await callTool('json_minify', { text: `[ ${n} ]` })).result, `[${n}]`),
-  async (n) => assert.ok((await callTool('decode_json', { input: call.text, schema: newSchema(n) })).result.value),
+  async (n) =>
+    assert.ok((await callTool('decode_json', { input: call.text, schema: newSchema(n) })).result.value),
   (n) => assert.rejects(callTool('regex_find', { text: 'a', pattern: `(${n}` }), { code: 'INVALID_PATTERN' }),
 ]
 
@@ -57,7 +59,10 @@ for (let done = 1; done <= CALLS; done++) {
   await setImmediate()
   const { rss, heapUsed, external } = process.memoryUsage()
   resident.push(rss)
-  printRow(done.toLocaleString('en'), ...[rss, heapUsed, external].map((bytes) => `${figure(bytes / 1e6)} MB`))
+  printRow(
+    done.toLocaleString('en'),
+    ...[rss, heapUsed, external].map((bytes) => `${figure(bytes / 1e6)} MB`),
+  )
 }
 const growth = resident.at(-1) / resident[0] - 1
 printRow('Growth', `${(growth * 100).toFixed(1)}%`, '', verdict('under 10%', growth < 0.1))

@@ -3,12 +3,19 @@
 import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from 'node:fs'
 
 const at = (path) => new URL(path, import.meta.url)
-const lines = (name) => readFileSync(at(`../tests/cases/${name}.jsonl`), 'utf8').trim().split('\n').map(JSON.parse)
+const lines = (name) =>
+  readFileSync(at(`../tests/cases/${name}.jsonl`), 'utf8')
+    .trim()
+    .split('\n')
+    .map(JSON.parse)
 const cases = (kind) => ['', '-more', '-hard'].flatMap((suffix) => lines(kind + suffix))
 const numbered = (kind) => cases(kind).map(({ input }, number) => [number, input])
-const argumentsOf = (...tools) => lines('tools').flatMap((it) => (tools.includes(it.tool) && it.arguments) || [])
+const argumentsOf = (...tools) =>
+  lines('tools').flatMap((it) => (tools.includes(it.tool) && it.arguments) || [])
 
-const suites = ['draft2020-12', 'draft7'].map((draft) => at(`../../shared/suites/json-schema/tests/${draft}/`))
+const suites = ['draft2020-12', 'draft7'].map((draft) =>
+  at(`../../shared/suites/json-schema/tests/${draft}/`),
+)
 const groups = suites.filter(existsSync).flatMap((folder) =>
   readdirSync(folder, { recursive: true })
     .filter((name) => name.endsWith('.json'))
@@ -21,10 +28,16 @@ const inputs = {
   streams: [...numbered('recovery'), ...numbered('tool-calls')],
   schema: [
     ...cases('recovery').flatMap(({ schema, input }) => (schema ? [[JSON.stringify(schema), input]] : [])),
-    ...groups.flatMap(({ schema, tests }) => tests.map(({ data }) => [schema, data].map((it) => JSON.stringify(it)))),
+    ...groups.flatMap(({ schema, tests }) =>
+      tests.map(({ data }) => [schema, data].map((it) => JSON.stringify(it))),
+    ),
   ],
   pattern: [
-    ...argumentsOf('regex_find', 'regex_replace').map(({ flags = '', pattern, text }) => [flags, pattern, text]),
+    ...argumentsOf('regex_find', 'regex_replace').map(({ flags = '', pattern, text }) => [
+      flags,
+      pattern,
+      text,
+    ]),
     ['iu', String.raw`(?<n>[^\W\d]+?|\p{L}{2,3})\s*(?<=\k<n>.)(?!\u{1F600})\b`, 'Straße ſ 😀 k K'],
     ['ms', String.raw`^(?:(a)|b\1|\x61\cJ){0,2}(?<![c-e])\B.*$`, 'aba\nbb 世'],
   ],

@@ -49,7 +49,12 @@ export const AWKWARD = Object.fromEntries(
     ['Open brackets', value(), ['', '[{"a":', ''], 'NESTING_TOO_DEEP'],
     ['Brackets of the wrong kind', value(), ['[', '{"a": [1}, ', ']'], 'resolved'],
     ['Repeated keys', value(), ['{', 'a: 1, ', '}'], 'resolved'],
-    ['Keys, types and enums to mend', value(listOf(fields)), ['[', '{"maxDays": "3", "mdoe": "Dry Run"},', ']'], 'resolved'],
+    [
+      'Keys, types and enums to mend',
+      value(listOf(fields)),
+      ['[', '{"maxDays": "3", "mdoe": "Dry Run"},', ']'],
+      'resolved',
+    ],
     ['Nested unions to mend', value(nestedUnions), ['[', chain, ']'], 'resolved'],
     ['Huge exponents', check(listOf({ multipleOf: 0.25 })), ['[', '7e999999999999,', '1]'], 'valid'],
     ['One huge number', check({ multipleOf: 7 }), ['', '7', ''], 'valid'],

@@ -3,7 +3,10 @@
 import { launch, serveFolder } from '../../tests/package/chromium.mjs'
 
 export async function browser() {
-  const [chromium, site] = [await launch(), await serveFolder(new URL('../../dist', import.meta.url).pathname)]
+  const [chromium, site] = [
+    await launch(),
+    await serveFolder(new URL('../../dist', import.meta.url).pathname),
+  ]
   const page = await chromium.newPage()
   await page.goto(site.url)
   const repeat = (feature, input, calls) =>

@@ -21,7 +21,8 @@ const LIMITS = { maxInputBytes: 16 << 20, maxOutputBytes: 16 << 20 }
 const throughTools = (call) => ({
   recover: async ({ text, schema }) => (await call('decode_json', { input: text, schema })).value,
   validate: async ({ text, schema }) => (await call('validate_json', { input: text, schema })).valid,
-  calls: async ({ text, tools }) => (await call('recover_tool_calls', { output: text, tools })).calls[0].arguments,
+  calls: async ({ text, tools }) =>
+    (await call('recover_tool_calls', { output: text, tools })).calls[0].arguments,
   tool: ({ name, args }) => call(name, args),
 })
 
@@ -39,8 +40,14 @@ export const npm = () => ({
 
 export async function component() {
   const { folder, close } = scratchFolder()
-  const { files } = await transpile(readFileSync(at('dist/component.wasm')), { name: 'guest', outDir: folder })
-  for (const [path, content] of Object.entries({ ...files, [`${folder}/package.json`]: '{"type":"module"}' })) {
+  const { files } = await transpile(readFileSync(at('dist/component.wasm')), {
+    name: 'guest',
+    outDir: folder,
+  })
+  for (const [path, content] of Object.entries({
+    ...files,
+    [`${folder}/package.json`]: '{"type":"module"}',
+  })) {
     mkdirSync(dirname(path), { recursive: true })
     writeFileSync(path, content)
   }
@@ -49,7 +56,8 @@ export async function component() {
     recover: ({ text, declared }) => JSON.parse(guest.recover(text, declared).val.json),
     validate: ({ text, declared }) => guest.validate(text, declared).valid,
     calls: ({ text, declared }) => JSON.parse(guest.recoverToolCalls(text, declared).calls[0].json),
-    tool: ({ name, args }) => JSON.parse(guest.callTool(name, JSON.stringify(args), JSON.stringify(LIMITS))).result,
+    tool: ({ name, args }) =>
+      JSON.parse(guest.callTool(name, JSON.stringify(args), JSON.stringify(LIMITS))).result,
     close,
   }
 }
@@ -57,7 +65,12 @@ export async function component() {
 function commandLine(program, ...first) {
   const { folder, close } = scratchFolder()
   const run = (input, ...args) =>
-    execFileSync(program, [...first, ...args], { input, maxBuffer: Infinity, stdio: 'pipe', encoding: 'utf8' })
+    execFileSync(program, [...first, ...args], {
+      input,
+      maxBuffer: Infinity,
+      stdio: 'pipe',
+      encoding: 'utf8',
+    })
   const withFile = ({ text, declared }, ...args) => {
     writeFileSync(`${folder}/declared.json`, declared)
     return run(text, ...args, `${folder}/declared.json`)
@@ -72,7 +85,9 @@ function commandLine(program, ...first) {
 }
 
 export function nativeCommand() {
-  execFileSync('cargo', ['build', '--quiet', '--locked', '--release', '--package', 'trueup-cli'], { cwd: at('') })
+  execFileSync('cargo', ['build', '--quiet', '--locked', '--release', '--package', 'trueup-cli'], {
+    cwd: at(''),
+  })
   return commandLine(at('target/release/trueup'))
 }
 
@@ -97,7 +112,8 @@ export async function mcp() {
   }
   const clientInfo = { name: 'bench', version: '1' }
   await ask('initialize', { protocolVersion: '2025-11-25', capabilities: {}, clientInfo })
-  const call = async (name, args) => (await ask('tools/call', { name, arguments: args })).structuredContent.result
+  const call = async (name, args) =>
+    (await ask('tools/call', { name, arguments: args })).structuredContent.result
   return { ...throughTools(call), close: () => server.stdin.end() }
 }
 

@@ -16,6 +16,8 @@ pub mod markdown;
 pub mod matching;
 pub mod pattern;
 mod problem;
+#[cfg(feature = "tools")]
+pub mod recent;
 mod recover;
 mod schema;
 mod sort;

@@ -1,4 +1,4 @@
-// Installs the real dsh of host/, with the Node and pnpm that it needs, adds the packed package to its
+// Installs the real dsh of host/, with the pnpm that it needs, adds the packed package to its
 // profiles as a user would, and runs the tests of this folder, or those named, against it.
 
 import { execFileSync } from 'node:child_process'

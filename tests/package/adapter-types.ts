@@ -6,14 +6,14 @@ import { createToolCallRepair, recoveredObject, trueupMiddleware } from 'trueup/
 import { TrueupOutputParser, trueupMiddleware as agentMiddleware } from 'trueup/langchain'
 import { z } from 'zod'
 
-declare const model: Extract<LanguageModel, { specificationVersion: 'v3' }>
+declare const model: Extract<LanguageModel, { specificationVersion: 'v4' }>
 const schema = z.object({ n: z.number() })
 
 const { output, staticToolCalls } = await generateText({
   model: wrapLanguageModel({ model, middleware: trueupMiddleware({ readOnly: ['count'] }) }),
   prompt: '',
   tools: { count: tool({ inputSchema: schema }) },
-  experimental_repairToolCall: createToolCallRepair(),
+  repairToolCall: createToolCallRepair(),
   output: recoveredObject({ schema }),
 })
 output.n satisfies number

@@ -13,7 +13,7 @@ import {
   tool,
   wrapLanguageModel,
 } from 'ai'
-import { MockLanguageModelV3, convertArrayToReadableStream } from 'ai/test'
+import { MockLanguageModelV4, convertArrayToReadableStream } from 'ai/test'
 import { recoverToolCalls } from 'trueup'
 import { createToolCallRepair, recoveredObject, trueupMiddleware } from 'trueup/ai-sdk'
 import { z } from 'zod'
@@ -39,7 +39,7 @@ function modelSaying(parts, unified = 'stop') {
     return [{ type: 'text-start', id }, ...deltas, { type: 'text-end', id }]
   }
   const content = parts.map((part) => (typeof part === 'string' ? { type: 'text', text: part } : part))
-  return new MockLanguageModelV3({
+  return new MockLanguageModelV4({
     doGenerate: async () => ({ content, finishReason, usage, warnings: [] }),
     doStream: async () => ({
       stream: convertArrayToReadableStream([
@@ -66,7 +66,7 @@ const MODES = {
   },
   async streamed(options) {
     const result = streamText({ prompt: 'Hello', ...options })
-    for await (const part of result.fullStream) assert.notEqual(part.type, 'error', part.error)
+    for await (const part of result.stream) assert.notEqual(part.type, 'error', part.error)
     const steps = await result.steps
     const { text, reasoningText, toolCalls, finishReason } = steps.at(-1)
     return { text, reasoningText, toolCalls, finishReason, steps, output: () => result.output }
@@ -78,7 +78,7 @@ for (const [mode, run] of Object.entries(MODES)) {
     const attempt = async (name, input, options) => {
       const { ran, tools } = toolbox()
       const model = modelSaying([native(name, input)], 'tool-calls')
-      await run({ model, tools, experimental_repairToolCall: createToolCallRepair(options) })
+      await run({ model, tools, repairToolCall: createToolCallRepair(options) })
       return ran
     }
     assert.deepEqual(await attempt('GetForecast', "{city: 'Oslo', max_days: '3',}"), [

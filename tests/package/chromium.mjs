@@ -18,16 +18,17 @@ const executablePath =
     .find(existsSync)
 assert.ok(executablePath, 'Put chromium on the PATH, or set CHROMIUM to the path of Chromium or Chrome.')
 
-export const launch = () => chromium.launch({
-  executablePath,
-  args: [
-    '--disable-background-networking',
-    '--disable-component-update',
-    '--disable-sync',
-    '--disable-quic',
-    '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
-  ],
-})
+export const launch = () =>
+  chromium.launch({
+    executablePath,
+    args: [
+      '--disable-background-networking',
+      '--disable-component-update',
+      '--disable-sync',
+      '--disable-quic',
+      '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+    ],
+  })
 
 /** Serves a folder. `requests` lists the paths that were asked for. */
 export async function serveFolder(folder) {

@@ -7,6 +7,7 @@ import { join } from 'node:path'
 import { test } from 'node:test'
 import { serve, visit } from './browser.mjs'
 import { checkout, newProject, run, tarball, tool } from './project.mjs'
+import { runBundle } from './servers/workerd.mjs'
 
 const fromCheckout = createRequire(`${checkout}/`)
 
@@ -120,15 +121,7 @@ test('a Cloudflare Worker, bundled by wrangler and run on workerd', async (t) =>
     'main.js': `${IMPORTS}${ANSWER}export default { fetch: async () => new Response(await answer()) }`,
   })
   run(project, tool('wrangler'), 'deploy', '--dry-run', '--outdir', 'built')
-  const worker = new (fromCheckout('miniflare').Miniflare)({
-    cf: false,
-    host: '127.0.0.1',
-    compatibilityDate,
-    modules: true,
-    modulesRoot: join(project, 'built'),
-    modulesRules: [{ type: 'CompiledWasm', include: ['**/*.wasm'] }],
-    scriptPath: join(project, 'built/main.js'),
-  })
+  const worker = runBundle(join(project, 'built'), { compatibilityDate })
   try {
     assert.equal(await (await fetch(await worker.ready)).text(), EXPECTED)
   } finally {

@@ -12,11 +12,9 @@ mod world {
     export!(Component);
 }
 
-use std::cell::RefCell;
-
-use trueup::calls::{self, CallOptions, Toolset};
+use trueup::calls::{self, CallOptions};
 use trueup::tools::{self, Config};
-use trueup::{Effort, RecoverOptions, Schema};
+use trueup::{Effort, RecoverOptions, recent};
 
 use crate::world::{CallRepair, Error, Guest, PlainCall, Recovery, Tool, Turn, Validation};
 
@@ -28,7 +26,7 @@ impl Guest for Component {
         schema: Option<String>,
         options: Option<world::RecoverOptions>,
     ) -> Result<Recovery, Error> {
-        let schema = schema.map(compile_schema).transpose()?;
+        let schema = schema.as_deref().map(recent::schema).transpose()?;
         let mut chosen = RecoverOptions { schema: schema.as_ref(), ..RecoverOptions::default() };
         if let Some(options) = options {
             chosen.effort = options.effort.map_or(chosen.effort, |effort| Effort::ALL[effort as usize]);
@@ -39,11 +37,11 @@ impl Guest for Component {
     }
 
     fn validate(json: String, schema: String) -> Result<Validation, Error> {
-        Ok(compile_schema(schema)?.validate(&json)?.into())
+        Ok(recent::schema(&schema)?.validate(&json)?.into())
     }
 
     fn recover_tool_calls(text: String, tools: String, options: Option<String>) -> Result<Turn, Error> {
-        Ok(calls::recover_tool_calls(&text, &compile_tools(tools)?, &call_options(options)?)?.into())
+        Ok(calls::recover_tool_calls(&text, &recent::toolset(&tools)?, &call_options(options)?)?.into())
     }
 
     fn repair_tool_call(
@@ -52,7 +50,7 @@ impl Guest for Component {
         options: Option<String>,
     ) -> Result<CallRepair, Error> {
         let (id, tools, options) =
-            (call.id.unwrap_or_default(), compile_tools(tools)?, call_options(options)?);
+            (call.id.unwrap_or_default(), recent::toolset(&tools)?, call_options(options)?);
         Ok(match calls::repair_tool_call(&id, &call.name, &call.arguments, &tools, &options)? {
             Ok(call) => CallRepair::Resolved(call.into()),
             Err(rejection) => CallRepair::Rejected(rejection.into()),
@@ -65,7 +63,7 @@ impl Guest for Component {
         tools: Option<String>,
         options: Option<String>,
     ) -> Result<String, Error> {
-        let tools = tools.map(compile_tools).transpose()?;
+        let tools = tools.as_deref().map(recent::toolset).transpose()?;
         Ok(calls::emit_tool_calls(&convert::all(list), &format, tools.as_ref(), &call_options(options)?)?)
     }
 
@@ -82,36 +80,4 @@ impl Guest for Component {
 
 fn call_options(json: Option<String>) -> trueup::Result<CallOptions> {
     json.map_or_else(|| Ok(CallOptions::default()), |json| CallOptions::from_json(&json))
-}
-
-thread_local! {
-    static SCHEMAS: Recent<Schema> = RefCell::default();
-    static TOOLSETS: Recent<Toolset> = RefCell::default();
-}
-
-/// What was compiled last, by its text, since callers pass the same few again and again.
-type Recent<T> = RefCell<Vec<(String, T)>>;
-
-fn compile_schema(text: String) -> trueup::Result<Schema> {
-    SCHEMAS.with(|recent| remembered(recent, text, Schema::compile))
-}
-
-fn compile_tools(text: String) -> trueup::Result<Toolset> {
-    TOOLSETS.with(|recent| remembered(recent, text, Toolset::compile))
-}
-
-fn remembered<T: Clone>(
-    recent: &Recent<T>,
-    text: String,
-    compile: fn(&str) -> trueup::Result<T>,
-) -> trueup::Result<T> {
-    const KEPT: usize = 16;
-    let mut recent = recent.borrow_mut();
-    if let Some((_, compiled)) = recent.iter().find(|(known, _)| *known == text) {
-        return Ok(compiled.clone());
-    }
-    let compiled = compile(&text)?;
-    recent.truncate(KEPT - 1);
-    recent.insert(0, (text, compiled.clone()));
-    Ok(compiled)
 }

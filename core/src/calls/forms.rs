@@ -20,7 +20,9 @@ impl Forms {
 
     /// Adds those of some other forms that can start with a wanted byte.
     pub(super) fn take_in(&mut self, other: &Self, is_wanted: fn(&u8) -> bool) {
-        self.0.extend(other.0.iter().filter(|(_, leads)| leads.iter().any(|lead| is_wanted(&lead[0]))).cloned());
+        self.0.extend(
+            other.0.iter().filter(|(_, leads)| leads.iter().any(|lead| is_wanted(&lead[0]))).cloned(),
+        );
     }
 
     pub(super) fn usual(&self) -> Option<&Template> {

@@ -2,11 +2,11 @@
 //!
 //! While more text may come it stops at whatever is not settled yet, and goes on from there later.
 
+use super::CallOptions;
 use super::body::{Attempt, Context, Flaw, Sighting};
 use super::loose::lead;
 use super::quoting::Line;
 use super::template::Miss;
-use super::CallOptions;
 use crate::Result;
 use crate::recover::fence::Fence;
 use crate::recover::reasoning::{self, Block};
@@ -61,7 +61,10 @@ const DATA_TAGS: [(&str, &str); 8] = [
 const IS_PUNCTUATION: [bool; 256] = {
     let (mut table, mut byte) = ([false; 256], 0);
     while byte < table.len() {
-        table[byte] = matches!(byte as u8, b'\n' | b'"' | b'`' | b'~' | b'<' | b'[' | b'.' | b'!' | b'?' | b':' | 0xe2 | 0xe3);
+        table[byte] = matches!(
+            byte as u8,
+            b'\n' | b'"' | b'`' | b'~' | b'<' | b'[' | b'.' | b'!' | b'?' | b':' | 0xe2 | 0xe3
+        );
         byte += 1;
     }
     table
@@ -228,7 +231,9 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
     fn at_notable(&mut self, at: usize) -> Step {
         let Context { text, table, .. } = self.context;
         let first = text.as_bytes()[at];
-        if self.state.fence.is_some() || first.is_ascii_alphabetic() && !table.lettered.may_match(lead(&text[at..])) {
+        if self.state.fence.is_some()
+            || first.is_ascii_alphabetic() && !table.lettered.may_match(lead(&text[at..]))
+        {
             return Ok(false);
         }
         if table.starts_marker[first as usize] && self.try_marked(at)? {
@@ -361,7 +366,9 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
         let Some(row) = self.state.last_row.map(|row| self.context.row(row)) else { return Ok(false) };
         let Context { text, is_pending, .. } = self.context;
         let usual = |forms: &super::forms::Forms| {
-            self.settled(forms.usual().map_or(Err(Miss::No), |usual| usual.find_at(text, at, is_pending, None)))
+            self.settled(
+                forms.usual().map_or(Err(Miss::No), |usual| usual.find_at(text, at, is_pending, None)),
+            )
         };
         let Some(closer) = usual(&row.value_close)?.or(usual(&row.close)?) else { return Ok(false) };
         let from = self.attempts.iter().position(|attempt| attempt.arguments.is_err()).unwrap_or(0);

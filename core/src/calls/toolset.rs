@@ -113,7 +113,9 @@ impl Toolset {
     pub(super) fn name_at_start(&self, text: &str, is_pending: bool) -> Result<usize, Miss> {
         let (list, mut start) = (&self.0.list, text.as_bytes());
         let after = |start: &[u8]| list.partition_point(|tool| tool.name.as_bytes().iter().le(start));
-        if is_pending && list[after(start).saturating_sub(1)..].iter().take(2).any(|it| it.name.starts_with(text)) {
+        if is_pending
+            && list[after(start).saturating_sub(1)..].iter().take(2).any(|it| it.name.starts_with(text))
+        {
             return Err(Miss::Partial);
         }
         // Any name that the text starts with is the last one before it in order, or a start of that one.

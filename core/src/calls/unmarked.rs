@@ -137,7 +137,9 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
             let read = context.read_python(row, at);
             return Ok(self.or_stop(read));
         }
-        if let Err(Miss::No) = context.table.stripped.find_at(context.text, at, context.is_pending, Some(&known_name)) {
+        if let Err(Miss::No) =
+            context.table.stripped.find_at(context.text, at, context.is_pending, Some(&known_name))
+        {
             return Ok(None);
         }
         let Some(Opener { row, found, suits: Suits::Native }) =

@@ -64,6 +64,7 @@ pub(super) enum Instruction {
     },
     Backreference {
         group: usize,
+        ignore_case: bool,
         backward: bool,
     },
     Accept,
@@ -149,8 +150,8 @@ impl Compiler {
                 self.code.push(Instruction::One { class: Class::new(set.clone()).into(), backward })
             }
             Node::Assertion(assertion) => self.code.push(Instruction::Assert(*assertion)),
-            Node::Backreference(group) => {
-                self.code.push(Instruction::Backreference { group: *group, backward })
+            &Node::Backreference { group, ignore_case } => {
+                self.code.push(Instruction::Backreference { group, ignore_case, backward })
             }
             Node::Sequence(nodes) if backward => nodes.iter().rev().for_each(|node| self.node(node, follow)),
             Node::Sequence(nodes) => self.sequence(nodes, follow),

@@ -23,8 +23,8 @@ impl Member {
 const BAD_ESCAPE: &str = "this escape is not allowed under the u flag";
 
 impl Parser<'_> {
-    /// The group that `\1` or `\k<name>` refers to, if one of those comes next.
-    pub(super) fn backreference(&mut self) -> Parsed<Option<usize>> {
+    /// The groups that `\1` or `\k<name>` refers to, if one of those comes next.
+    pub(super) fn backreference(&mut self) -> Parsed<Option<Vec<usize>>> {
         let start = self.at;
         if self.peek() != Some('\\') || !self.rest()[1..].starts_with(|c| matches!(c, '1'..='9' | 'k')) {
             return Ok(None);
@@ -34,7 +34,7 @@ impl Parser<'_> {
         if let Some(number) = self.decimal() {
             let exists = self.known.as_ref().is_none_or(|groups| number as usize <= groups.count);
             return match exists {
-                true => Ok(Some(number as usize)),
+                true => Ok(Some(vec![number as usize])),
                 false if self.flags.unicode => Err("there is no group with this number"),
                 false => Ok(self.rewind(start)),
             };
@@ -46,8 +46,8 @@ impl Parser<'_> {
             return Err(r"\k goes on with <name>");
         }
         let name = self.group_name()?;
-        let number = self.known.as_ref().map_or(Some(0), |groups| groups.names.get(&name).copied());
-        number.map(Some).ok_or("there is no group with this name")
+        let numbers = self.known.as_ref().map_or(Some(vec![0]), |groups| groups.names.get(&name).cloned());
+        numbers.map(Some).ok_or("there is no group with this name")
     }
 
     fn k_is_reference(&self) -> bool {

@@ -101,7 +101,7 @@ impl First {
             Node::Assertion(Assertion::LineEnd) => passing(ByteSet::of([END, b'\n', b'\r', 0xe2])),
             Node::Look { behind: false, negated: false, body } => passing(Self::of(body).then(ByteSet::ALL)),
             Node::Assertion(_) | Node::Look { .. } => Self::EMPTY,
-            Node::Backreference(_) => Self::UNKNOWN,
+            Node::Backreference { .. } => Self::UNKNOWN,
         }
     }
 

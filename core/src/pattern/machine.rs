@@ -154,10 +154,11 @@ impl<'a> Machine<'a> {
             }
             Instruction::Look { .. } => self.push(index as u32, at, 0),
             Instruction::EndLook { look, negated } => at = self.end_look(look as u32, negated)?,
-            Instruction::Backreference { group, backward } => {
+            Instruction::Backreference { group, ignore_case, backward } => {
                 let (start, end) = (self.slots[2 * group], self.slots[2 * group + 1]);
                 if start != UNSET && end != UNSET {
-                    let reached = self.subject.repeat(start as usize, end as usize, at, backward);
+                    let reached =
+                        self.subject.repeat(start as usize..end as usize, at, ignore_case, backward);
                     self.steps_left -= reached.unwrap_or_else(|mismatch| mismatch).abs_diff(at) as i64;
                     at = reached.ok()?;
                 }

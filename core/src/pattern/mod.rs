@@ -58,9 +58,9 @@ impl Pattern {
         self.tree.group_count
     }
 
-    /// The names and numbers of the named groups, from left to right.
-    pub fn group_names(&self) -> impl Iterator<Item = (&str, usize)> {
-        self.tree.names.iter().map(|(name, number)| (name.as_str(), *number))
+    /// Each name from left to right, with its groups. Those in different alternatives may share one.
+    pub fn group_names(&self) -> impl Iterator<Item = (&str, &[usize])> {
+        self.tree.names.iter().map(|(name, numbers)| (name.as_str(), &numbers[..]))
     }
 
     /// Whether the pattern matches anywhere in `text`. Fails past the bound on work.

@@ -1,6 +1,7 @@
 //! The grammar of patterns: ECMAScript's, with the leniency of its Annex B when the `u` flag is off.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::case;
 use super::escape::Member;
@@ -24,6 +25,7 @@ pub(super) fn parse(source: &str, flags: Flags) -> Result<Tree> {
         pending_low: None,
         group_count: 0,
         names: BTreeMap::new(),
+        passed_over: Vec::new(),
         known: None,
         has_references: false,
         ranges: 0,
@@ -47,7 +49,7 @@ pub(super) fn quoted(source: &str) -> String {
 /// The groups of the whole pattern.
 pub(super) struct Groups {
     pub count: usize,
-    pub names: BTreeMap<String, usize>,
+    pub names: BTreeMap<String, Vec<usize>>,
 }
 
 pub(super) struct Parser<'a> {
@@ -57,7 +59,9 @@ pub(super) struct Parser<'a> {
     /// Without `u`, the second surrogate of the character just read.
     pending_low: Option<u32>,
     group_count: usize,
-    names: BTreeMap<String, usize>,
+    names: BTreeMap<String, Vec<usize>>,
+    /// For each open disjunction, the groups of its earlier alternatives. Only their names may be given again.
+    passed_over: Vec<Range<usize>>,
     /// What `\1` and `\k` mean depends on groups further right, so a pattern with them is read twice.
     pub known: Option<Groups>,
     pub has_references: bool,
@@ -121,9 +125,12 @@ impl<'a> Parser<'a> {
         if depth > MAX_PATTERN_DEPTH {
             return Err("groups nest deeper than the limit");
         }
+        let first_group = self.group_count + 1;
         let mut alternatives = vec![self.alternative(depth)?];
         while self.eat("|") {
+            self.passed_over.push(first_group..self.group_count + 1);
             alternatives.push(self.alternative(depth)?);
+            self.passed_over.pop();
         }
         Ok(if alternatives.len() == 1 { alternatives.remove(0) } else { Node::Alternatives(alternatives) })
     }
@@ -168,7 +175,8 @@ impl<'a> Parser<'a> {
             true => (Assertion::LineStart, Assertion::LineEnd),
             false => (Assertion::TextStart, Assertion::TextEnd),
         };
-        [("^", start), ("$", end), (r"\b", Assertion::WordBoundary), (r"\B", Assertion::NotWordBoundary)]
+        let boundary = |negated| Assertion::WordBoundary { negated, ignore_case: self.flags.ignore_case };
+        [("^", start), ("$", end), (r"\b", boundary(false)), (r"\B", boundary(true))]
             .into_iter()
             .find_map(|(text, assertion)| self.eat(text).then_some(assertion))
     }
@@ -218,8 +226,11 @@ impl<'a> Parser<'a> {
         if self.flags.unicode && matches!(self.peek(), Some('{' | '}' | ']')) {
             return Err("a lone bracket needs a backslash under the u flag");
         }
-        if let Some(group) = self.backreference()? {
-            return Ok(Node::Backreference(group));
+        if let Some(groups) = self.backreference()? {
+            self.count_ranges(groups.len() - 1)?;
+            // Of several groups with one name at most one took part, and the others match nothing.
+            let refer = |group| Node::Backreference { group, ignore_case: self.flags.ignore_case };
+            return Ok(Node::Sequence(groups.into_iter().map(refer).collect()));
         }
         let set = match self.member(false)? {
             Member::Unit(unit) => match char::from_u32(unit).filter(|_| !self.flags.ignore_case) {
@@ -232,22 +243,52 @@ impl<'a> Parser<'a> {
     }
 
     fn group(&mut self, depth: usize) -> Parsed<Node> {
-        if self.eat("?:") {
-            return self.group_body(depth);
+        let is_named = self.eat("?<");
+        if !is_named && self.eat("?") {
+            let outer = self.flags;
+            self.modifiers()?;
+            let body = self.group_body(depth);
+            self.flags = outer;
+            return body;
         }
         self.group_count += 1;
         let number = self.group_count;
-        if self.eat("?<") {
+        if is_named {
             let name = self.group_name()?;
-            if self.names.insert(name, number).is_some() {
-                return Err("two groups have this name");
+            let numbers = self.names.entry(name).or_default();
+            if numbers.last().is_some_and(|last| !self.passed_over.iter().any(|groups| groups.contains(last)))
+            {
+                return Err("two groups that can both take part have this name");
             }
-        } else if self.peek() == Some('?') {
-            return Err(
-                "'(?' goes on with :, =, !, <=, <! or <name>; flags are given apart from the pattern",
-            );
+            numbers.push(number);
         }
         Ok(Node::Group(number, Box::new(self.group_body(depth)?)))
+    }
+
+    /// Applies what stands between `(?` and `:`, as in `(?i-s:…)`.
+    fn modifiers(&mut self) -> Parsed<()> {
+        let start = self.at;
+        let mut is_on = true;
+        while &self.source[start..self.at] == "-" || !self.eat(":") {
+            let Flags { ignore_case, multiline, dot_all, .. } = &mut self.flags;
+            match self.source[self.at..]
+                .chars()
+                .next()
+                .filter(|&next| !self.source[start..self.at].contains(next))
+            {
+                Some('i') => *ignore_case = is_on,
+                Some('m') => *multiline = is_on,
+                Some('s') => *dot_all = is_on,
+                Some('-') => is_on = false,
+                _ => {
+                    return Err(
+                        "'(?' goes on with :, =, !, <=, <!, <name>, or flags and a colon as in (?i:…)",
+                    );
+                }
+            }
+            self.at += 1;
+        }
+        Ok(())
     }
 
     fn group_body(&mut self, depth: usize) -> Parsed<Node> {
@@ -288,12 +329,18 @@ impl<'a> Parser<'a> {
         }
         let member = self.escape(in_class)?;
         if let Member::Set(set) = &member {
-            self.ranges += set.ranges().len();
+            self.count_ranges(set.ranges().len())?;
         }
+        Ok(member)
+    }
+
+    /// Counts what an escape stands for.
+    fn count_ranges(&mut self, more: usize) -> Parsed<()> {
+        self.ranges += more;
         if self.ranges > MAX_PATTERN_RANGES {
-            Err("its classes are larger than the limit")
+            Err("its escapes stand for more than the limit")
         } else {
-            Ok(member)
+            Ok(())
         }
     }
 

@@ -71,10 +71,12 @@ impl Sampler<'_> {
             Node::Look { behind, negated: false, body } if *behind || self.spells_lookaheads => {
                 self.write(body)?
             }
-            Node::Backreference(number) => self.units.extend_from_within(self.groups.get(*number)?.clone()),
+            Node::Backreference { group, .. } => {
+                self.units.extend_from_within(self.groups.get(*group)?.clone())
+            }
             Node::Look { .. } | Node::Assertion(_) => {}
         }
-        let copied = if matches!(node, Node::Literal(_) | Node::Backreference(_)) {
+        let copied = if matches!(node, Node::Literal(_) | Node::Backreference { .. }) {
             self.units.len() - start
         } else {
             0

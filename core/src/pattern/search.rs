@@ -89,7 +89,7 @@ impl<'a> Matches<'a> {
         allowance: Allowance,
     ) -> Result<Self> {
         limits::check_input_size(text.len())?;
-        let subject = Subject { bytes: text.as_bytes(), flags: pattern.tree.flags };
+        let subject = Subject { bytes: text.as_bytes(), unicode: pattern.tree.flags.unicode };
         Ok(Self {
             pattern,
             machine: Machine::new(&pattern.program, subject, records_groups, allowance),
@@ -180,5 +180,10 @@ impl Match<'_> {
     pub fn group(self, number: usize) -> Option<Range<usize>> {
         let &[start, end] = self.slots.as_chunks().0.get(number)?;
         (end != UNSET).then_some(start as usize..end as usize)
+    }
+
+    /// What the one of these groups that took part matched.
+    pub fn one_of(self, numbers: &[usize]) -> Option<Range<usize>> {
+        numbers.iter().find_map(|&number| self.group(number))
     }
 }

@@ -1,13 +1,15 @@
 //! Reading UTF-8 text in the units that a pattern sees.
 
+use std::ops::Range;
+
 use super::case;
 use super::first::END;
-use super::tree::{Assertion, Flags};
+use super::tree::Assertion;
 
 #[derive(Clone, Copy)]
 pub(super) struct Subject<'a> {
     pub bytes: &'a [u8],
-    pub flags: Flags,
+    pub unicode: bool,
 }
 
 impl Subject<'_> {
@@ -20,7 +22,7 @@ impl Subject<'_> {
     /// Whether a unit starts here, or the text ends.
     #[inline(always)]
     pub fn is_boundary(&self, at: usize) -> bool {
-        self.byte(at) & 0xc0 != 0x80 || !self.flags.unicode && at >= 2 && self.bytes[at - 2] >= 0xf0
+        self.byte(at) & 0xc0 != 0x80 || !self.unicode && at >= 2 && self.bytes[at - 2] >= 0xf0
     }
 
     /// The unit at a boundary, and where it ends.
@@ -39,7 +41,7 @@ impl Subject<'_> {
             0xe0..0xf0 => ((lead & 0xf) << 12 | bits(1) << 6 | bits(2), at + 3),
             _ => {
                 let point = (lead & 0x7) << 18 | bits(1) << 12 | bits(2) << 6 | bits(3);
-                if self.flags.unicode { (point, at + 4) } else { (0xd7c0 + (point >> 10), at + 2) }
+                if self.unicode { (point, at + 4) } else { (0xd7c0 + (point >> 10), at + 2) }
             }
         }
     }
@@ -67,30 +69,36 @@ impl Subject<'_> {
             Assertion::TextEnd => at == self.bytes.len(),
             Assertion::LineStart => self.before(at).is_none_or(ends_line),
             Assertion::LineEnd => self.after(at).is_none_or(ends_line),
-            Assertion::WordBoundary | Assertion::NotWordBoundary => {
-                let differ = self.is_word(self.before(at)) != self.is_word(self.after(at));
-                differ == (assertion == Assertion::WordBoundary)
+            Assertion::WordBoundary { negated, ignore_case } => {
+                self.is_word(self.before(at), ignore_case)
+                    ^ self.is_word(self.after(at), ignore_case)
+                    ^ negated
             }
         }
     }
 
     #[inline(always)]
-    fn is_word(&self, unit: Option<(u32, usize)>) -> bool {
+    fn is_word(&self, unit: Option<(u32, usize)>, ignore_case: bool) -> bool {
         match unit {
             Some((0x30..=0x39 | 0x41..=0x5a | 0x5f | 0x61..=0x7a, _)) => true,
             // The long s and the Kelvin sign fold to ASCII letters.
-            Some((0x17f | 0x212a, _)) => self.flags.unicode && self.flags.ignore_case,
+            Some((0x17f | 0x212a, _)) => self.unicode && ignore_case,
             _ => false,
         }
     }
 
     /// Reads the units between `start` and `end` once more from `at`: where that ends, or how far it got.
-    pub fn repeat(&self, start: usize, end: usize, mut at: usize, backward: bool) -> Result<usize, usize> {
+    pub fn repeat(
+        &self,
+        Range { start, end }: Range<usize>,
+        mut at: usize,
+        ignore_case: bool,
+        backward: bool,
+    ) -> Result<usize, usize> {
         let (mut from, to) = if backward { (end, start) } else { (start, end) };
-        let Flags { ignore_case, unicode, .. } = self.flags;
         while from != to {
             let (wanted, found) = self.step(from, backward).zip(self.step(at, backward)).ok_or(at)?;
-            if wanted.0 != found.0 && !(ignore_case && case::same(wanted.0, found.0, unicode)) {
+            if wanted.0 != found.0 && !(ignore_case && case::same(wanted.0, found.0, self.unicode)) {
                 return Err(at);
             }
             (from, at) = (wanted.1, found.1);

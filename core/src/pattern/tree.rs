@@ -1,4 +1,4 @@
-//! A parsed pattern. The flags `i`, `m` and `s` are already worked into its sets and assertions.
+//! A parsed pattern. The flags `i`, `m` and `s` are already worked into its nodes.
 
 use std::ops::Range;
 
@@ -21,7 +21,7 @@ pub(crate) struct Tree {
     pub root: Node,
     pub flags: Flags,
     pub group_count: usize,
-    pub names: Vec<(String, usize)>,
+    pub names: Vec<(String, Vec<usize>)>,
 }
 
 /// A "unit" is a code point under the `u` flag, and a UTF-16 code unit without it.
@@ -42,7 +42,10 @@ pub(crate) enum Node {
         negated: bool,
         body: Box<Node>,
     },
-    Backreference(usize),
+    Backreference {
+        group: usize,
+        ignore_case: bool,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -61,8 +64,7 @@ pub(crate) enum Assertion {
     TextEnd,
     LineStart,
     LineEnd,
-    WordBoundary,
-    NotWordBoundary,
+    WordBoundary { negated: bool, ignore_case: bool },
 }
 
 impl Node {
@@ -74,7 +76,7 @@ impl Node {
             Self::Alternatives(nodes) => nodes.iter().any(Self::may_be_empty),
             Self::Group(_, body) => body.may_be_empty(),
             Self::Repeat(repeat) => repeat.min == 0 || repeat.body.may_be_empty(),
-            Self::Assertion(_) | Self::Look { .. } | Self::Backreference(_) => true,
+            Self::Assertion(_) | Self::Look { .. } | Self::Backreference { .. } => true,
         }
     }
 

@@ -173,7 +173,11 @@ impl<'a, 'o> Judge<'a, 'o> {
                     .fit_root(schema.root)?;
         }
         let is_still_valid = is_valid && draft.log.total() == repairs;
-        Ok(Attempt { is_valid: objection.is_none() && (is_still_valid || self.fits(&draft)?), draft, objection })
+        Ok(Attempt {
+            is_valid: objection.is_none() && (is_still_valid || self.fits(&draft)?),
+            draft,
+            objection,
+        })
     }
 
     fn fits(&self, draft: &Draft<'_>) -> Result<bool> {

@@ -21,7 +21,7 @@ pub(super) fn inspect(code: &str, language: Language) -> Result<Inspection> {
     };
     let allocator = Allocator::default();
     let parsed = Parser::new(&allocator, code, source_type).parse();
-    let mut found = Inspection { is_partial: parsed.panicked, ..Inspection::default() };
+    let mut found = Inspection { is_partial: parsed.fatal_error, ..Inspection::default() };
     for fault in parsed.diagnostics.errors() {
         let place = fault.labels.iter().find(|label| label.primary()).or(fault.labels.first());
         let opening = fault.labels.get(1).filter(|_| fault.message.contains("corresponding JSX closing tag"));
@@ -88,7 +88,9 @@ fn declare_class(class: &Class<'_>, out: &mut Vec<Symbol>) {
     out.push(symbol(class.id.as_ref().map_or("default", |id| id.name.as_str()), "class", class.span));
     for element in &class.body.body {
         if let ClassElement::MethodDefinition(method) = element {
-            out.extend(method.key.name().map(|name| symbol(&name, "method", method.span)));
+            out.extend(
+                method.key.name().map(|name| symbol(&name.display().to_string(), "method", method.span)),
+            );
         }
     }
 }

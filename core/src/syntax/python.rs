@@ -3,7 +3,7 @@
 use ruff_python_ast::statement_visitor::{StatementVisitor, walk_stmt};
 use ruff_python_ast::token::TokenKind;
 use ruff_python_ast::{PySourceType, Stmt};
-use ruff_python_parser::{Mode, ParseErrorType, lexer, parse_unchecked_source};
+use ruff_python_parser::{Mode, lexer, parse_unchecked_source};
 
 use super::depth::{count_token, too_deep};
 use super::{Inspection, Issue, Symbol};
@@ -11,11 +11,8 @@ use crate::Result;
 use crate::limits::{MAX_CODE_CHAIN, MAX_CODE_DEPTH};
 
 pub(super) fn inspect(code: &str) -> Result<Inspection> {
-    check_chains(code)?;
+    check_depth(code)?;
     let parsed = parse_unchecked_source(code, PySourceType::Python);
-    if parsed.errors().iter().any(|fault| matches!(fault.error, ParseErrorType::RecursionLimitExceeded)) {
-        return Err(too_deep());
-    }
     let issues =
         parsed.errors().iter().map(|fault| Issue::new(&fault.error, fault.location.into())).collect();
     let mut outline = Outline { symbols: Vec::new(), is_in_class: false };
@@ -23,27 +20,61 @@ pub(super) fn inspect(code: &str) -> Result<Inspection> {
     Ok(Inspection { issues, symbols: outline.symbols, is_partial: false })
 }
 
-/// The parser bounds its own recursion. But it reads `a + b + …` in a loop, and dropping that tree recurses.
-fn check_chains(code: &str) -> Result<()> {
-    let (mut lexer, mut outside, mut links) = (lexer::lex(code, Mode::Module), Vec::new(), 0);
-    let mut tokens = 0;
+/// How deep the parser is at some token.
+#[derive(Clone, Copy, Default)]
+struct Load {
+    depth: usize,
+    /// The part of it that outlasts a binary operator, as a `lambda` does and a minus sign does not.
+    held: usize,
+    /// The parser reads `a + b + …` in a loop, but dropping that tree recurses.
+    links: usize,
+}
+
+impl Load {
+    fn deeper(self) -> Self {
+        Self { depth: self.depth + 1, held: self.depth + 1, ..self }
+    }
+}
+
+fn check_depth(code: &str) -> Result<()> {
+    use TokenKind::*;
+    let (mut lexer, mut tokens, mut yields, mut previous) = (lexer::lex(code, Mode::Module), 0, 0, Newline);
+    // For each open bracket, block or `lambda`: what closes it, and the load that its entries start from.
+    let (mut levels, mut load) = (Vec::<(TokenKind, Load)>::new(), Load::default());
     loop {
         count_token(&mut tokens)?;
-        match lexer.next_token() {
-            TokenKind::EndOfFile => return Ok(()),
-            TokenKind::Lpar | TokenKind::Lsqb | TokenKind::Lbrace => {
-                links += 1;
-                outside.push(links);
+        let kind = lexer.next_token();
+        let follows_operand = !previous.is_operator() && !previous.is_keyword() && previous != Newline
+            || matches!(previous, Rpar | Rsqb | Rbrace | None | True | False);
+        let pairs = [(Lpar, Rpar), (Lsqb, Rsqb), (Lbrace, Rbrace), (Indent, Dedent), (Lambda, Colon)];
+        load.links += usize::from(matches!(kind, Dot | Lpar | Lsqb) || kind.as_binary_operator().is_some());
+        if let Some((_, closer)) = pairs.into_iter().find(|&(opener, _)| opener == kind) {
+            load = load.deeper();
+            levels.push((closer, load));
+        } else if let Some((_, inner)) = levels.pop_if(|(closer, _)| *closer == kind) {
+            let depth = inner.depth - usize::from(kind != Colon);
+            load = Load { depth, held: depth, ..inner };
+        } else {
+            match kind {
+                EndOfFile => return Ok(()),
+                Comma | Newline => {
+                    load = levels.last().map_or_else(Load::default, |&(_, start)| start);
+                    yields *= usize::from(kind == Comma);
+                }
+                Not if follows_operand || previous == Is => {}
+                Not if matches!(previous, And | Or) => load.depth += 1,
+                // A comma does not end what it holds.
+                Yield => yields += 1,
+                Plus | Minus | Star | And | Or if follows_operand => load.depth = load.held,
+                Star | DoubleStar | Else | ColonEqual | Not | Async => load = load.deeper(),
+                Plus | Minus | Tilde | Await => load.depth += 1,
+                _ => {}
             }
-            TokenKind::Rpar | TokenKind::Rsqb | TokenKind::Rbrace => links = outside.pop().unwrap_or(links),
-            TokenKind::Comma | TokenKind::Newline => {
-                links = outside.last().copied().unwrap_or(0);
-            }
-            kind => links += usize::from(kind == TokenKind::Dot || kind.as_binary_operator().is_some()),
         }
-        if links > MAX_CODE_CHAIN || outside.len() > MAX_CODE_DEPTH {
+        if load.depth + yields > MAX_CODE_DEPTH || load.links > MAX_CODE_CHAIN {
             return Err(too_deep());
         }
+        previous = kind;
     }
 }
 

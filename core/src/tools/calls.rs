@@ -8,7 +8,7 @@ use super::registry::{
 };
 use crate::calls::{self, CallOptions, Rejection, ToolCall, Toolset};
 use crate::json::{Document, Kind, Value};
-use crate::{Effort, Result, matching};
+use crate::{Effort, Result, matching, recent};
 
 tool! {
     /// Read the tool calls out of a model's raw output, in any dialect, and repair them. Runs nothing.
@@ -145,7 +145,7 @@ fn options(arguments: &Recover<'_>) -> Result<CallOptions> {
 fn toolset(&Recover { tools, effects, .. }: &Recover<'_>) -> Result<Toolset> {
     let text = if tools.kind() == Kind::String { exact_text(tools)? } else { tools.to_json().into() };
     let (Some(effects), Ok(document)) = (present(effects), Document::parse(&text)) else {
-        return Toolset::compile(&text);
+        return recent::toolset(&text);
     };
     let declarations = document.root().get("tools").unwrap_or(document.root());
     let names: Vec<_> = declarations.items().filter_map(name_of).collect();
@@ -174,11 +174,11 @@ fn toolset(&Recover { tools, effects, .. }: &Recover<'_>) -> Result<Toolset> {
         format!(r#"{{"effects":{}{others}}}"#, effect.to_json())
     };
     match declarations.kind() {
-        Kind::Array => Toolset::compile(&format!(
+        Kind::Array => recent::toolset(&format!(
             "[{}]",
             declarations.items().map(with_effect).collect::<Vec<_>>().join(",")
         )),
-        _ => Toolset::compile(&text),
+        _ => recent::toolset(&text),
     }
 }
 

@@ -8,7 +8,7 @@ use super::registry::{
 use crate::json::{Kind, Value};
 use crate::{
     Effort, Error, ErrorCode, Problem, Reading, RecoverOptions, Recovery, Repair, Result, Schema,
-    SchemaOptions,
+    SchemaOptions, recent,
 };
 
 tool! {
@@ -199,7 +199,10 @@ fn validate_json(
 
 fn compile(schema: Value<'_>, assert_formats: bool) -> Result<Schema> {
     let text = json_text(schema)?;
-    Schema::compile_with(&text, &SchemaOptions { assert_formats, ..Default::default() })
+    match assert_formats {
+        true => Schema::compile_with(&text, &SchemaOptions { assert_formats, ..Default::default() }),
+        false => recent::schema(&text),
+    }
 }
 
 /// JSON that was given as a value or as its text.

@@ -181,11 +181,7 @@ fn any_chunking_ends_in_the_whole_text_result() {
     check_samples(5, |sample| {
         let text = format!("<think>Hmm… 🤔</think>I will look that up.\n{}", sample.text);
         let (turn, is_start) = check_turn(&text, sample.tools).unwrap();
-        if is_start && turn.calls.len() == 1 {
-            Ok(())
-        } else {
-            Err(format!("{text:?} gave {turn:?}"))
-        }
+        if is_start && turn.calls.len() == 1 { Ok(()) } else { Err(format!("{text:?} gave {turn:?}")) }
     });
 }
 

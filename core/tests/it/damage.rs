@@ -172,7 +172,10 @@ impl Writer<'_> {
             } else {
                 key.text().into()
             };
-            if writer.has(BareKeys) && !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_') {
+            if writer.has(BareKeys)
+                && !name.is_empty()
+                && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+            {
                 writer.out += &name;
             } else {
                 writer.string(&name);

@@ -55,7 +55,8 @@ fn recovery_keeps_its_rules() {
 #[test]
 fn tool_calls_keep_their_rules() {
     check_all("tool-calls", |case| {
-        let (input, declared) = (case.get("input").unwrap().text(), Declared::new(case.get("tools").unwrap()));
+        let (input, declared) =
+            (case.get("input").unwrap().text(), Declared::new(case.get("tools").unwrap()));
         check_mangled(&input, 60, |text| {
             rules::calls::check(text, &declared);
             rules::streams::check_turn(text, &declared.tools);

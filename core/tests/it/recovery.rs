@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 use trueup::{
-    Effort, ErrorCode, RecoverOptions, Recovery, RecoveryStream, Rule, Schema, Status, Unsettled,
-    recover,
+    Effort, ErrorCode, RecoverOptions, Recovery, RecoveryStream, Rule, Schema, Status, Unsettled, recover,
 };
 
 use crate::damage::damage;
@@ -134,7 +133,8 @@ fn the_partial_value_ends_as_the_whole_text_reads() {
             .map(|_| damage(call.arguments(), call.field("schema"), &mut random).text)
             .collect::<Vec<_>>();
         for text in damaged.into_iter().chain([call.arguments().to_json()]) {
-            let (partial, recovery) = (check_value(&text, None), recover(&text, &Default::default()).unwrap());
+            let (partial, recovery) =
+                (check_value(&text, None), recover(&text, &Default::default()).unwrap());
             if recovery.json().is_some_and(|json| serde_json::from_str::<Value>(json).unwrap() != partial) {
                 differing.push(format!("{text:?}\n  showed {partial}"));
             }

@@ -94,7 +94,9 @@ fn awkward_value(depth: usize, random: &mut Random) -> serde_json::Value {
     match random.below(if depth == 0 { 2 } else { 8 }) {
         0 if depth < 3 => entries.map(|_| awkward_value(depth + 1, random)).collect(),
         1 if depth < 3 => {
-            let key = |random: &mut Random| if random.one_in(4) { text(random) } else { "key".repeat(1 + random.below(3)) };
+            let key = |random: &mut Random| {
+                if random.one_in(4) { text(random) } else { "key".repeat(1 + random.below(3)) }
+            };
             entries.map(|_| (key(random), awkward_value(depth + 1, random))).collect()
         }
         2 => random.below(2000).into(),
@@ -106,7 +108,8 @@ fn awkward_value(depth: usize, random: &mut Random) -> serde_json::Value {
 fn strings_that_look_like_syntax_survive_another_spelling() {
     let (mut random, total) = (Random::new(3), rounds(50_000));
     let values = (0..total).map(|_| awkward_value(0, &mut random).to_string());
-    let outcomes: Vec<_> = values.map(|json| std::panic::catch_unwind(|| check_respelled(&json)).ok()).collect();
+    let outcomes: Vec<_> =
+        values.map(|json| std::panic::catch_unwind(|| check_respelled(&json)).ok()).collect();
     let count = |outcome| outcomes.iter().filter(|&&it| it == outcome).count();
     println!("{} right, {} wrong of {total}", count(Some(true)), count(None));
     assert!(count(None) == 0 && count(Some(true)) * 100 >= total * 90);

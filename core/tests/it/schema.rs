@@ -188,7 +188,11 @@ fn a_large_union_judges_as_its_branches_do() {
     ] {
         assert_eq!(branches.iter().filter(|branch| fits(branch, value)).count(), count, "{value}");
         for (keyword, expected) in [("anyOf", count > 0), ("oneOf", count == 1)] {
-            assert_eq!(fits(&format!(r#"{{"{keyword}": [{}]}}"#, branches.join(",")), value), expected, "{value}");
+            assert_eq!(
+                fits(&format!(r#"{{"{keyword}": [{}]}}"#, branches.join(",")), value),
+                expected,
+                "{value}"
+            );
         }
     }
 }

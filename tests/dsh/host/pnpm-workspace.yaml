@@ -1,5 +1,4 @@
 nodeLinker: hoisted
-onlyBuiltDependencies: [node]
 # dsh's own ranges select newer Cordis packages, with which it does not boot.
 overrides:
   '@deepseek-ai/cordis': 4.0.1

@@ -8,9 +8,9 @@ import { request } from 'node:http'
 import { join, resolve } from 'node:path'
 import { text } from 'node:stream/consumers'
 import Ajv from 'ajv/dist/2020.js'
-import { Miniflare } from 'miniflare'
 import { parse } from 'yaml'
 import { BIN } from './clients.mjs'
+import { runBundle } from './workerd.mjs'
 
 export async function startNode(env, ...args) {
   const child = spawn(process.execPath, [BIN, 'serve', '--port', '0', ...args], { env })
@@ -38,23 +38,16 @@ async function deploy() {
   const wrangler = join(checkout, 'node_modules/.bin/wrangler')
   execFileSync(wrangler, ['deploy', '--dry-run', '--outdir', 'out'], { cwd: folder, env })
   const { unstable_getMiniflareWorkerOptions: optionsOf } = await import('wrangler')
-  const out = join(folder, 'out')
-  return {
-    ...optionsOf(config).workerOptions,
-    modules: true,
-    modulesRoot: out,
-    scriptPath: join(out, 'service.js'),
-  }
+  return { bundle: join(folder, 'out'), options: optionsOf(config).workerOptions }
 }
 
 async function startWorkerd(env) {
   let log = ''
-  const miniflare = new Miniflare({
-    ...(await (deployment ??= deploy())),
+  const { bundle, options } = await (deployment ??= deploy())
+  const miniflare = runBundle(bundle, {
+    ...options,
     bindings: env,
-    host: '127.0.0.1',
-    cf: false,
-    handleRuntimeStdio: (...streams) => streams.forEach((it) => it.on('data', (chunk) => (log += chunk))),
+    handleStructuredLogs: ({ message }) => (log += message),
   })
   return { url: (await miniflare.ready).origin, log: () => log, stop: () => miniflare.dispose() }
 }

@@ -255,7 +255,9 @@ impl<'a, 'c> Context<'a, 'c> {
             }
         }
         let has_rival = |(own, value): (Value<'_>, Value<'_>)| {
-            function.members().any(|(key, other)| key.id() != own.id() && key.equals(own) && !other.equals(value))
+            function
+                .members()
+                .any(|(key, other)| key.id() != own.id() && key.equals(own) && !other.equals(value))
         };
         let has_other_arguments = |value: Value<'_>| {
             function.members().any(|(key, other)| {
@@ -270,7 +272,9 @@ impl<'a, 'c> Context<'a, 'c> {
             Some(arguments) if has_rival((name_key, name)) || has_rival(arguments) => {
                 Err(Flaw::malformed("one object holds several calls; give each its own"))
             }
-            Some((_, value)) if has_other_arguments(value) => Err(Flaw::malformed("it has two sets of arguments")),
+            Some((_, value)) if has_other_arguments(value) => {
+                Err(Flaw::malformed("it has two sets of arguments"))
+            }
             Some((_, value)) => match others
                 .find(|&key| !table.is_envelope_key(key) && guide.declares(&key.text()))
             {

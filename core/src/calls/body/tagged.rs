@@ -294,9 +294,14 @@ impl Tags<'_, '_, '_> {
             } else if let Some(closer) = find(&row.close) {
                 let closes_inner_tag = || {
                     let tag = text[at..closer.end].strip_prefix("</").and_then(|tag| tag.split('>').next());
-                    context.budget.spend(at - start) && tag.is_some_and(|tag| text[start..at].contains(&format!("<{tag}")))
+                    context.budget.spend(at - start)
+                        && tag.is_some_and(|tag| text[start..at].contains(&format!("<{tag}")))
                 };
-                if inner_calls == 0 && unclosed_end.is_none() && self.only_markup_follows(closer.end) && !closes_inner_tag() {
+                if inner_calls == 0
+                    && unclosed_end.is_none()
+                    && self.only_markup_follows(closer.end)
+                    && !closes_inner_tag()
+                {
                     unclosed_end = Some(at);
                 }
                 (inner_calls, next) = (inner_calls.saturating_sub(1), closer.end);

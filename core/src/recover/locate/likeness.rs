@@ -67,14 +67,18 @@ impl Locator<'_, '_, '_> {
         let has_closer = |span: Range<usize>| reasoning::has_lone_closer(&self.text[span]);
         let is_unquoted = |value: Value<'_>| {
             let written = &self.text[value.span()];
-            value.kind() == Kind::String && !(written.starts_with(['"', '\'']) && written.ends_with(&written[..1]))
+            value.kind() == Kind::String
+                && !(written.starts_with(['"', '\'']) && written.ends_with(&written[..1]))
         };
         !starts_text
             && self.reasoning.is_empty()
             && has_closer(span.clone())
             && (cut.is_some()
                 || log.count(&[Rule::InnerQuote, Rule::ControlCharacter]) > 0
-                || document.ids().map(|id| document.value(id)).any(|it| is_unquoted(it) && has_closer(it.span())))
+                || document
+                    .ids()
+                    .map(|id| document.value(id))
+                    .any(|it| is_unquoted(it) && has_closer(it.span())))
     }
 
     fn line_ends_at(&self, at: usize) -> bool {

@@ -9,9 +9,7 @@ use crate::json::{Document, Kind, scan};
 use crate::recover::doubt::Leaning;
 use crate::recover::fence::Fence;
 use crate::recover::judge::{Judge, Verdict};
-use crate::recover::read::{
-    Draft, Misread, Opening, closing_marker_len, grouped_number, scalar,
-};
+use crate::recover::read::{Draft, Misread, Opening, closing_marker_len, grouped_number, scalar};
 use crate::recover::receipt::Rule;
 use crate::recover::source::Source;
 

@@ -144,7 +144,9 @@ impl Reader<'_, '_> {
         let is_text =
             has_lost_opener || guide.wants(Kind::String) && !is_placeholder(text) || reads_as_text(text);
         let is_for_schema = guide.wants(Kind::Number) && text.starts_with(|c: char| c.is_ascii_digit());
-        if self.overruns(start..content_end, Suspicion::NoQuotes) || has_lost_opener && self.follows_bare_text() {
+        if self.overruns(start..content_end, Suspicion::NoQuotes)
+            || has_lost_opener && self.follows_bare_text()
+        {
             return Err(Stop::Expected(&"a value in quotes"));
         }
         // It may be an apostrophe or a mark for feet or inches, unless other strings have such quotes.
@@ -211,9 +213,11 @@ impl Reader<'_, '_> {
                 }
                 ('<', Token::Quote) => return (at, at + self.setting.raw_quote.map_or(0, str::len)),
                 (_, Token::Quote) if quote::is_closing_mark(character) => {
-                    let has_no_opener = Marks::opened_by(character)
-                        .is_none_or(|marks| !self.budget.spend(offset) || !has_odd_quote(&self.text[start..at], marks));
-                    if has_no_opener && !self.text[..at].ends_with('\\') && goes_on(at + character.len_utf8()) {
+                    let has_no_opener = Marks::opened_by(character).is_none_or(|marks| {
+                        !self.budget.spend(offset) || !has_odd_quote(&self.text[start..at], marks)
+                    });
+                    if has_no_opener && !self.text[..at].ends_with('\\') && goes_on(at + character.len_utf8())
+                    {
                         return (at, at + character.len_utf8());
                     }
                     false

@@ -107,7 +107,9 @@ impl Reader<'_, '_> {
         self.state.key.is_some()
             && gap.commas == 1
             && self.key_ahead(gap.end).is_some_and(|key| {
-                key.name.start == gap.end && !self.text[key.name.clone()].contains(' ') && self.has_plain_value(key.name.end)
+                key.name.start == gap.end
+                    && !self.text[key.name.clone()].contains(' ')
+                    && self.has_plain_value(key.name.end)
             })
     }
 

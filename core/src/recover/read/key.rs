@@ -123,8 +123,13 @@ impl Reader<'_, '_> {
             Token::Open(_) => true,
             _ => scalar::starts_with_scalar(&self.text[gap.end..]),
         };
-        let key =
-            KeyAhead { name: start + 1..close, end: close + 1, is_quoted: true, has_colon: false, is_cut: false };
+        let key = KeyAhead {
+            name: start + 1..close,
+            end: close + 1,
+            is_quoted: true,
+            has_colon: false,
+            is_cut: false,
+        };
         (gap.commas == 1 && is_value).then_some(key)
     }
 
@@ -132,7 +137,9 @@ impl Reader<'_, '_> {
     #[inline]
     fn near_closing_quote(&self, at: usize) -> Option<usize> {
         let near = &self.bytes[..self.bytes.len().min(at + KEY_LOOKAHEAD)];
-        (near[at] == b'"').then(|| scan::plain_end(near, at + 1)).filter(|&close| near.get(close) == Some(&b'"'))
+        (near[at] == b'"')
+            .then(|| scan::plain_end(near, at + 1))
+            .filter(|&close| near.get(close) == Some(&b'"'))
     }
 
     pub(super) fn starts_name(&self, at: usize) -> bool {
@@ -208,7 +215,9 @@ impl Reader<'_, '_> {
             key.has_colon
                 && match self.quote_at(at) {
                     None => self.state.has_bare_keys,
-                    Some((Quote::Mark(marks), _)) => self.text[key.name.end..key.end].starts_with(|c| marks.closes(c)),
+                    Some((Quote::Mark(marks), _)) => {
+                        self.text[key.name.end..key.end].starts_with(|c| marks.closes(c))
+                    }
                     Some(_) => key.is_quoted,
                 }
         })
@@ -225,7 +234,9 @@ impl Reader<'_, '_> {
     fn key_within(&self, at: usize, reach: usize) -> Option<KeyAhead> {
         match self.quote_at(at) {
             Some((Quote::Triple(_), _)) => None,
-            Some((_, opener_len)) => self.whole_key(at, reach).or_else(|| self.quoted_key(at + opener_len, reach)),
+            Some((_, opener_len)) => {
+                self.whole_key(at, reach).or_else(|| self.quoted_key(at + opener_len, reach))
+            }
             None => self.bare_key(at, reach),
         }
     }
@@ -243,7 +254,8 @@ impl Reader<'_, '_> {
                 _ => return None,
             }
         }
-        let key = KeyAhead { name: at + 1..close, end: close + 1, is_quoted: true, has_colon: true, is_cut: false };
+        let key =
+            KeyAhead { name: at + 1..close, end: close + 1, is_quoted: true, has_colon: true, is_cut: false };
         Some(key).filter(|key| self.bytes.get(key.end) == Some(&b':'))
     }
 
@@ -276,7 +288,12 @@ impl Reader<'_, '_> {
             match key {
                 Some(key) if key.is_cut && self.is_pending() => return Some(key),
                 // The quote inside opens the next key, and this one has lost its end.
-                Some(key) if is_own_mark && (has_open_quote || has_inner_quote && !key.has_colon && !key.is_cut) => return None,
+                Some(key)
+                    if is_own_mark
+                        && (has_open_quote || has_inner_quote && !key.has_colon && !key.is_cut) =>
+                {
+                    return None;
+                }
                 Some(key) if key.has_colon && (is_own_mark || first_colon.is_none()) => return Some(key),
                 _ if !is_own_mark => {}
                 _ if first_colon.is_some() => return self.key_with_lost_quote(start, first_colon),

@@ -21,10 +21,10 @@ mod token;
 use std::ops::Range;
 
 pub(super) use backslash::review_escapes;
-pub(crate) use scalar::{grouped_number, literal, loose_number, scalar};
 pub(crate) use draft::{Cut, Draft, Misread, Opening, Setting, Stop, TextEnd};
 pub use partial::Change;
 pub(super) use partial::Paused;
+pub(crate) use scalar::{grouped_number, literal, loose_number, scalar};
 pub(crate) use token::closing_marker_len;
 
 use self::token::{Gap, Token};

@@ -34,7 +34,8 @@ pub(super) fn has_odd_quote(text: &str, marks: Marks) -> bool {
 /// Whether the last quote in a text opens a quotation, which the string's closing quote may have been for.
 fn ends_in_quotation(text: &str) -> bool {
     text.rsplit_once(is_closing_mark).is_some_and(|(before, after)| {
-        before.ends_with([' ', '\n', '=', '(']) && after.starts_with(|c: char| !c.is_whitespace() && !c.is_ascii_digit())
+        before.ends_with([' ', '\n', '=', '('])
+            && after.starts_with(|c: char| !c.is_whitespace() && !c.is_ascii_digit())
     })
 }
 
@@ -58,13 +59,16 @@ impl Reader<'_, '_> {
         let near = &value[..value.floor_char_boundary(REACH)];
         let first_line = near.split('\n').next().and_then(|line| line.split("\\n").next()).unwrap_or(near);
         let has_comment = || [" /* ", " // "].iter().any(|opener| first_line.contains(opener));
-        if suspicion == Suspicion::LostQuote && (value.is_empty() || has_comment() || ends_in_quotation(value)) {
+        if suspicion == Suspicion::LostQuote
+            && (value.is_empty() || has_comment() || ends_in_quotation(value))
+        {
             return true;
         }
         if self.state.key.is_none() {
             let closes_array = near.matches(']').count() > near.matches('[').count();
             return !self.state.frames.is_empty()
-                && (closes_array && near.len() == value.len() || suspicion == Suspicion::LostQuote && holds_next_item(near));
+                && (closes_array && near.len() == value.len()
+                    || suspicion == Suspicion::LostQuote && holds_next_item(near));
         }
         let mut rest = near.split_once('{').map_or(near, |(before, _)| before);
         while let Some(start) = rest.find(is_name_part) {
@@ -83,7 +87,8 @@ impl Reader<'_, '_> {
         let rest = after.trim_start_matches(is_closing_mark);
         let (is_opened, is_closed) = (lead.len() < before.len(), rest.len() < after.len());
         let has_colon = rest.starts_with([':', '：']);
-        let has_value = rest.trim_start().starts_with(is_closing_mark) || starts_with_scalar(rest.trim_start());
+        let has_value =
+            rest.trim_start().starts_with(is_closing_mark) || starts_with_scalar(rest.trim_start());
         let has_comma = lead.trim_end().ends_with([',', '，']);
         let is_apart = has_comma || lead.contains('\n');
         let guide = || self.guide(self.state.frames.len());

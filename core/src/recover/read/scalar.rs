@@ -19,7 +19,9 @@ pub(super) fn starts_with_scalar(text: &str) -> bool {
 
 /// The kind and the JSON spelling of a literal or a number.
 pub(crate) fn scalar(word: &str) -> Option<(Kind, Cow<'_, str>)> {
-    literal(word).map(|(kind, json)| (kind, json.into())).or_else(|| Some((Kind::Number, loose_number(word)?)))
+    literal(word)
+        .map(|(kind, json)| (kind, json.into()))
+        .or_else(|| Some((Kind::Number, loose_number(word)?)))
 }
 
 /// `true`, `false` or `null` as JSON, Python, JavaScript or Ruby write it, in any case.

@@ -92,7 +92,9 @@ impl Reader<'_, '_> {
         let suspicion = match scan.quote {
             _ if content == resume => Some(Suspicion::LostQuote),
             _ if scan.inner_quotes <= 1 => None,
-            Quote::Mark(marks) if has_odd_quote(&self.text[inside.clone()], marks) => Some(Suspicion::LostQuote),
+            Quote::Mark(marks) if has_odd_quote(&self.text[inside.clone()], marks) => {
+                Some(Suspicion::LostQuote)
+            }
             _ => Some(Suspicion::InnerQuotes),
         };
         if has_rival_end || suspicion.is_some_and(|suspicion| self.overruns(inside, suspicion)) {
@@ -244,7 +246,8 @@ impl Reader<'_, '_> {
                 Follow::Member(name, _) => {
                     let is_punctuation = |byte: u8| byte.is_ascii_whitespace() || b",]}".contains(&byte);
                     let between = self.text[end.resume..name.start].strip_suffix(next);
-                    between.is_some_and(|between| between.bytes().all(is_punctuation)) && self.starts_name(name.start)
+                    between.is_some_and(|between| between.bytes().all(is_punctuation))
+                        && self.starts_name(name.start)
                 }
                 Follow::Item | Follow::Done => {
                     backslash::is_unescaped_folder(&self.text[scan.content.start..end.content])

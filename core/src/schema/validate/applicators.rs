@@ -66,7 +66,11 @@ impl Validator<'_> {
             self.check(id, value, seen.as_deref_mut())?;
         }
         // A refusal is explained by all the branches.
-        let shown = rare.signs.as_ref().filter(|_| !self.explaining).and_then(|signs| signs.shown_by(value, rare.union()));
+        let shown = rare
+            .signs
+            .as_ref()
+            .filter(|_| !self.explaining)
+            .and_then(|signs| signs.shown_by(value, rare.union()));
         if !rare.any_of.is_empty() {
             self.any_of(node, shown.as_ref().unwrap_or(&rare.any_of), value, seen.as_deref_mut())?;
         }

@@ -58,7 +58,10 @@ fn regex_find(Find { text, pattern, flags }: Find<'_>, call: &mut Call<'_>) -> R
         line += count_bytes(passed, |byte| byte == b'\n');
         let groups = (1..=pattern.group_count()).map(|number| found.group(number).map(slice).transpose());
         let groups = groups.collect::<Result<Vec<_>>>()?;
-        let named = pattern.group_names().map(|(name, number)| (name, groups[number - 1])).collect();
+        let named = pattern
+            .group_names()
+            .map(|(name, numbers)| (name, numbers.iter().find_map(|it| groups[it - 1])))
+            .collect();
         // An empty match can stand between two surrogates, which were both counted.
         let index = index - usize::from(!text.is_char_boundary(counted));
         hits.push_with(|out| Hit { index, line, whole, groups, named }.write(out))?;

@@ -36,6 +36,7 @@ record! {
 enum Piece<'a> {
     Literal(&'a str),
     Group(usize),
+    Named(&'a [usize]),
     Before,
     After,
 }
@@ -55,6 +56,10 @@ fn regex_replace(
             match *piece {
                 Piece::Literal(literal) => out.push(literal)?,
                 Piece::Group(number) => out.copy(found.group(number).unwrap_or_default())?,
+                Piece::Named(numbers) => {
+                    work += numbers.len();
+                    out.copy(found.one_of(numbers).unwrap_or_default())?;
+                }
                 Piece::Before => out.copy(0..start)?,
                 Piece::After => out.copy(end..text.len())?,
             }
@@ -69,7 +74,7 @@ fn regex_replace(
     Ok(Replaced { text: call.clip_text(out.out), replacements })
 }
 
-fn pieces<'a>(mut rest: &'a str, pattern: &Pattern, call: &mut Call<'_>) -> Vec<Piece<'a>> {
+fn pieces<'a>(mut rest: &'a str, pattern: &'a Pattern, call: &mut Call<'_>) -> Vec<Piece<'a>> {
     let (mut pieces, mut names) = (Vec::new(), BTreeMap::from_iter(pattern.group_names()));
     // No name closes in the text after the last `>`, so none is looked for there.
     let unclosed = rest.rsplit('>').next().unwrap_or_default().len();
@@ -92,12 +97,12 @@ fn pieces<'a>(mut rest: &'a str, pattern: &Pattern, call: &mut Call<'_>) -> Vec<
 }
 
 /// What the text after a `$` stands for, and its length.
-fn reference(
+fn reference<'a>(
     text: &str,
     groups: usize,
-    names: &BTreeMap<&str, usize>,
+    names: &BTreeMap<&str, &'a [usize]>,
     call: &mut Call<'_>,
-) -> Option<(Piece<'static>, usize)> {
+) -> Option<(Piece<'a>, usize)> {
     const MISSING: &str = "the replacement refers to a group that the pattern does not have";
     match text.bytes().next()? {
         b'$' => Some((Piece::Literal("$"), 1)),
@@ -114,7 +119,7 @@ fn reference(
         }
         b'<' if !names.is_empty() => {
             let (name, _) = text[1..].split_once('>')?;
-            let found = names.get(name).copied().map(Piece::Group);
+            let found = names.get(name).copied().map(Piece::Named);
             if found.is_none() {
                 call.note(MISSING);
             }

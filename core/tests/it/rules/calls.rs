@@ -28,7 +28,8 @@ impl Declared {
                 tool.get("name").unwrap().text().into(),
                 (
                     schema.and_then(|schema| Schema::compile(&schema.to_json()).ok()),
-                    written.contains(r#""effects":"read_only""#) || written.contains(r#""readOnlyHint":true"#),
+                    written.contains(r#""effects":"read_only""#)
+                        || written.contains(r#""readOnlyHint":true"#),
                 ),
             )
         };
@@ -52,7 +53,10 @@ pub fn check(text: &str, declared: &Declared) {
         assert!(schema.as_ref().is_none_or(|schema| schema.validate(&call.json).unwrap().valid), "{call:?}");
         assert!(text.get(call.span.clone()).is_some());
         for repair in &call.repairs {
-            assert!(repair.places.iter().all(|place| text.get(place.start..place.end).is_some()), "{repair:?}");
+            assert!(
+                repair.places.iter().all(|place| text.get(place.start..place.end).is_some()),
+                "{repair:?}"
+            );
             assert!(![Rule::CutOff, Rule::Invented].contains(&repair.rule), "{call:?}");
             assert!(*is_read_only || !GUESSES.contains(&repair.rule), "{call:?}");
         }

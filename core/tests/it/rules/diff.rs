@@ -20,7 +20,8 @@ pub fn check(source: &str, other: &str) {
 
 /// The text that the diff resolves to, having checked that every plan gives its text and can be undone.
 fn land(source: &str, diff: &str, options: DiffOptions) -> Option<String> {
-    let (plans, texts) = (plan_diff(source, diff, &options).ok()?, apply_diff(source, diff, &options).unwrap());
+    let (plans, texts) =
+        (plan_diff(source, diff, &options).ok()?, apply_diff(source, diff, &options).unwrap());
     assert_eq!((plans.status, plans.candidates.len()), (texts.status, texts.candidates.len()));
     for (plan, text) in plans.candidates.iter().zip(&texts.candidates) {
         assert_eq!(&plan.apply(source).unwrap(), text);

@@ -68,7 +68,8 @@ pub fn check_value(text: &str, schema: Option<&Schema>) -> Value {
         stream.push(piece).unwrap().into_iter().for_each(|change| partial.apply(change));
     }
     assert_eq!(stream.end(), recover(text, &options));
-    let is_plain = Document::parse(text).is_ok_and(|it| it.root().is_container() && !has_repeated_key(it.root()));
+    let is_plain =
+        Document::parse(text).is_ok_and(|it| it.root().is_container() && !has_repeated_key(it.root()));
     if is_plain && let Ok(value) = serde_json::from_str::<Value>(text) {
         assert_eq!(partial.root, value);
     }

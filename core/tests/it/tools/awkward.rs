@@ -111,3 +111,31 @@ fn texts_that_share_only_blank_lines_are_compared() {
     let diff = call("text_diff", json!({"left": left, "right": right}));
     assert_eq!((&diff["removed"], &diff["unchanged"]), (&json!(100_000), &json!(100_000)));
 }
+
+#[test]
+fn no_run_of_python_tokens_exhausts_the_stack() {
+    let tokens: Vec<_> =
+        "a 1 ( ) [ ] { } - ~ * ** . , : := = < | @ ; \n not and in if else elif for lambda await async \
+        yield from with def class match case try del f'{ or*a"
+            .split(' ')
+            .collect();
+    let length = if crate::cases::rounds(1) > 1 { 3 } else { 2 };
+    let check = move || {
+        for number in 0..tokens.len().pow(length) {
+            let run = numbered(length as usize, |at| {
+                format!("{} ", tokens[number / tokens.len().pow(at as u32) % tokens.len()])
+            });
+            let code = refusal("inspect_code", json!({"source": run.repeat(1500), "language": "python"}));
+            assert!(matches!(code, None | Some(ErrorCode::NestingTooDeep)), "{run}");
+        }
+    };
+    std::thread::Builder::new().stack_size(1 << 20).spawn(check).unwrap().join().unwrap();
+    for term in ["lambda a, b: -a, ", "not a and ", "-a + ", "a is not b or "] {
+        let source = format!("x = [{}1]", term.repeat(500));
+        assert_eq!(
+            call("inspect_code", json!({"source": source, "language": "python"}))["valid"],
+            true,
+            "{term}"
+        );
+    }
+}

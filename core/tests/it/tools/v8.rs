@@ -18,9 +18,9 @@ const ATOMS: &str = r"a a a b b c A k s ab abc - é É 世 😀 . . \d \D \w \W 
     \ud83d\ude00 [ab] [^a] [a-c] [^\w] [\s\d] [^] [] [é-世] [😀b] [^😀] [K-Z] [\W] [\b] \1 \2 \k<n> \p{L} \P{Lu}
     [^\p{Ll}] \p{Script=Han} \u{1F600} \0 \cJ";
 const ASSERTIONS: &str = r"^ $ \b \B";
-const OPENERS: &str = "( ( ( (?: (?: (?<n> (?= (?! (?<= (?<!";
+const OPENERS: &str = "( ( ( (?: (?: (?<n> (?<n> (?i: (?-i: (?m-s: (?= (?! (?<= (?<!";
 const QUANTIFIERS: &str = "* * + + ? ? *? +? ?? {2} {0} {1} {1,} {2,} {0,2} {1,3} {1,2}? {2,}?";
-const FRAGMENTS: &str = r"\ \ \ ( ) [ ] [^ { } {1} {1, {2,1} , - - ? * + | ^ $ . (? (?< (?<n> (?<= (?= > < n k k<n>
+const FRAGMENTS: &str = r"\ \ \ ( ) [ ] [^ { } {1} {1, {2,1} , - - ? * + | ^ $ . (? (? i s : (?< (?<n> (?<= (?= > < n k k<n>
     c cA c1 c_ x x6 x61 u u006 u0061 u{ u{61} p P p{L} p{Foo} 0 1 2 8 01 141 400 a b B d w z / 😀 é";
 const CHARACTERS: [&str; 24] = [
     "a", "a", "a", "a", "b", "b", "b", "c", "A", "B", "1", " ", "\n", "\r", "-", "é", "É", "世", "😀", "😁",

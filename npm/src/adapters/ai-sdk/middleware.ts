@@ -5,7 +5,7 @@ import { recoverStream } from './stream.js'
 /** Recovers calls that leaked into the text, repairs the provider's own, and mends structured output. */
 export function trueupMiddleware(options: MiddlewareOptions = {}): LanguageModelMiddleware {
   return {
-    specificationVersion: 'v3',
+    specificationVersion: 'v4',
 
     async wrapGenerate({ doGenerate, params }) {
       const result = await doGenerate()
