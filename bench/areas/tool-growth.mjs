@@ -106,24 +106,17 @@ const CASES = {
 
 /** The least processor time of five calls, and the WebAssembly memory that the first adds. */
 async function measure(label, count) {
-  let memory
-  WebAssembly.Instance = new Proxy(WebAssembly.Instance, {
-    construct(Instance, args) {
-      const instance = new Instance(...args)
-      memory = instance.exports.memory
-      return instance
-    },
-  })
+  const { wasmBytes } = await import('../memory.mjs')
   const { callTool, listTools } = await import('../../dist/tools.js')
   const [args, take, expected] = CASES[label](count)
   await listTools()
-  const before = memory.buffer.byteLength
+  const before = wasmBytes()
   let [ms, bytes] = [Infinity, undefined]
   for (let call = 0; call < 5; call++) {
     const start = processorMs()
     const { result, code } = await callTool(label.split(',')[0], args).catch((error) => error)
     ms = Math.min(ms, processorMs() - start)
-    bytes ??= memory.buffer.byteLength - before
+    bytes ??= wasmBytes() - before
     assert.equal(code ?? take(result), expected, label)
   }
   return { ms, bytes, input: Buffer.byteLength(JSON.stringify(args)) }

@@ -12,51 +12,6 @@ use crate::recover::fence::Fence;
 use crate::recover::reasoning::{self, Block};
 use crate::recover::starts_line;
 
-/// Tokens that frame a message and mean nothing to its reader.
-const FRAMING: [&str; 25] = [
-    "<|start|>assistant",
-    "<|channel|>final<|message|>",
-    "<|channel|>commentary<|message|>",
-    "<|channel|>final <|constrain|>json<|message|>",
-    "<|end|>",
-    "<|return|>",
-    "<|call|>",
-    "<|im_end|>",
-    "<|eot_id|>",
-    "<|eom_id|>",
-    "<|eot|>",
-    "<|eom|>",
-    "<|endoftext|>",
-    "<|end_of_text|>",
-    "<｜end▁of▁sentence｜>",
-    "<|START_RESPONSE|>",
-    "<|END_RESPONSE|>",
-    "<|tool_response>",
-    "<turn|>",
-    "<end_of_turn>",
-    "<|observation|>",
-    "<|open|>response<|sep|>",
-    "<|close|>response<|sep|>",
-    "<|close|>message<|sep|>",
-    "[e~[",
-];
-
-/// Tokens that frame a message only next to other markup, since ordinary text can hold them too.
-const FRAMING_BESIDE_MARKUP: [&str; 5] =
-    ["</s>", "<response>", "</response>", "assistantfinal", "<start_function_response>"];
-
-/// Tags around what is shown or reported. A model may go on to write a tool's result itself.
-const DATA_TAGS: [(&str, &str); 8] = [
-    ("<tool_response>", "</tool_response>"),
-    ("<tool_result>", "</tool_result>"),
-    ("<tool_output>", "</tool_output>"),
-    ("<function_results>", "</function_results>"),
-    ("<example>", "</example>"),
-    ("<code>", "</code>"),
-    ("<pre>", "</pre>"),
-    ("<!--", "-->"),
-];
-
 /// The bytes that can start a quotation, a sentence or markup other than a call's.
 const IS_PUNCTUATION: [bool; 256] = {
     let (mut table, mut byte) = ([false; 256], 0);
@@ -83,14 +38,14 @@ pub(super) struct Progress {
     /// How often what had been taken for content turned out to be reasoning.
     pub(super) restarts: usize,
     /// Where that last happened, in the text and in the reasoning.
-    last_restart: (usize, usize),
+    pub(super) last_restart: (usize, usize),
     pub(super) line: Line,
     /// The open fence's marker.
-    fence: Option<String>,
-    data_closer: Option<&'static str>,
+    pub(super) fence: Option<String>,
+    pub(super) data_closer: Option<&'static str>,
     /// The reasoning block that is open, as far as the text goes.
     pub(super) block: Option<&'static Block>,
-    block_start: usize,
+    pub(super) block_start: usize,
     /// Nothing but white space has followed the last markup.
     pub(super) is_beside_markup: bool,
     /// A stripped or bare call may start at `at`.
@@ -105,8 +60,8 @@ pub(super) struct Progress {
     /// Where the last call ended, if it was introduced as an example.
     pub(super) example_end: Option<usize>,
     /// Granite's `<response>` has opened.
-    is_in_response: bool,
-    has_begun: bool,
+    pub(super) is_in_response: bool,
+    pub(super) has_begun: bool,
 }
 
 impl Progress {
@@ -190,22 +145,6 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
         self.accept(span.start, Sighting { attempts: vec![attempt], end: span.end }).map(drop)
     }
 
-    /// Harmony without its tokens starts `analysisThe user…`.
-    fn begin(&mut self) -> std::result::Result<(), Wait> {
-        let (text, opener) = (self.context.text, reasoning::STRIPPED_HARMONY.opener);
-        if !self.state.has_begun && self.context.is_pending && opener.starts_with(text) {
-            return Err(Wait);
-        }
-        let runs_into_sentence = text
-            .strip_prefix(opener)
-            .is_some_and(|rest| rest.starts_with(|c: char| c.is_alphabetic() && !c.is_lowercase()));
-        if !std::mem::replace(&mut self.state.has_begun, true) && runs_into_sentence {
-            self.pass_markup(0..opener.len());
-            self.state.block = Some(&reasoning::STRIPPED_HARMONY);
-        }
-        Ok(())
-    }
-
     /// At the start of a line or a sentence, or after markup.
     fn at_fresh_start(&mut self, at: usize) -> Step {
         let text = self.context.text;
@@ -222,7 +161,7 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
         self.state.line.is_blockquote |= starts_line && text[at..].starts_with('>');
         let is_beside_markup =
             self.state.is_beside_markup && text[self.state.sorted..at].trim_ascii().is_empty();
-        if is_beside_markup && (self.try_closers(at)? || self.try_tokens(at, &FRAMING_BESIDE_MARKUP)?) {
+        if is_beside_markup && (self.try_closers(at)? || self.try_framing_beside_markup(at)?) {
             return Ok(true);
         }
         self.try_unmarked(at, starts_line || is_beside_markup)
@@ -241,10 +180,8 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
         }
         match first {
             b'<' | b'[' | 0xe2 if !self.state.line.is_in_code() => {
-                let closers = if self.state.is_in_response { &["</response>"][..] } else { &[] };
                 Ok(self.try_reasoning(at)?
-                    || self.try_tokens(at, &FRAMING)?
-                    || self.try_tokens(at, closers)?
+                    || self.try_framing(at)?
                     || self.try_data_tag(at)?
                     || self.try_stray_closer(at)?)
             }
@@ -281,83 +218,6 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
         self.state.at = end;
         self.state.may_start_bare =
             character == '\n' || ".!?:。".contains(character) && self.state.fence.is_none();
-        Ok(())
-    }
-
-    fn try_tokens(&mut self, at: usize, tokens: &[&str]) -> Step {
-        let rest = &self.context.text[at..];
-        self.wait_if(tokens.iter().any(|token| token.len() > rest.len() && token.starts_with(rest)))?;
-        let token = tokens.iter().find(|token| rest.starts_with(**token));
-        self.state.is_in_response |= token == Some(&"<response>");
-        Ok(token.inspect(|token| self.pass_markup(at..at + token.len())).is_some())
-    }
-
-    fn try_reasoning(&mut self, at: usize) -> Step {
-        let rest = &self.context.text[at..];
-        self.wait_if(reasoning::may_start_marker(rest))?;
-        if let Some(block) =
-            reasoning::opening(rest).filter(|_| self.state.block.is_none() || self.state.is_beside_markup)
-        {
-            let after = &rest[block.opener.len()..];
-            self.wait_if(block.opener.ends_with("analysis") && "<|message|>".starts_with(after))?;
-            self.pass_markup(
-                at..self.context.text.len() - after.strip_prefix("<|message|>").unwrap_or(after).len(),
-            );
-            (self.state.block, self.state.block_start) = (Some(block), at);
-            self.close_reasoning();
-        } else if let Some(len) = reasoning::lone_closer_len(rest) {
-            // The prompt held the opener, so all that came before was reasoning.
-            self.attempts.clear();
-            self.state.content.clear();
-            let (from, kept) = self.state.last_restart;
-            self.state.reasoning.truncate(kept);
-            self.state.reasoning += &reasoning::without_markers(&self.context.text[from..at]);
-            self.state.last_restart = (at + len, self.state.reasoning.len());
-            (self.state.sorted, self.state.block, self.state.line) = (at, None, Line::default());
-            self.state.restarts += 1;
-            self.pass_markup(at..at + len);
-        } else {
-            return Ok(false);
-        }
-        Ok(true)
-    }
-
-    /// Passes the open reasoning block as a whole, if the text closes it. Otherwise it is scanned like
-    /// any text, since a model may end with a real call before it has closed its reasoning.
-    fn close_reasoning(&mut self) {
-        let text = self.context.text;
-        let from = text
-            .floor_char_boundary(self.state.at.saturating_sub(32))
-            .max(self.state.sorted.min(self.state.at));
-        let Some(block) = self.state.block else { return };
-        let Some(closer) = block.close(text, from) else {
-            self.context.budget.spend((text.len() - from) / 4);
-            return;
-        };
-        self.pass_markup(closer);
-        (self.state.block, self.state.fence, self.state.line) = (None, None, Line::default());
-    }
-
-    fn try_data_tag(&mut self, at: usize) -> Step {
-        let rest = &self.context.text[at..];
-        self.wait_if(DATA_TAGS.iter().any(|(opener, _)| opener.starts_with(rest)))?;
-        let Some((opener, closer)) =
-            DATA_TAGS.iter().find(|(opener, _)| rest.starts_with(opener) && self.state.block.is_none())
-        else {
-            return Ok(false);
-        };
-        (self.state.at, self.state.data_closer) = (at + opener.len(), Some(*closer));
-        Ok(true)
-    }
-
-    /// Passes the text up to a data tag's closer, in which nothing is markup.
-    fn pass_data(&mut self, closer: &str) -> std::result::Result<(), Wait> {
-        let (text, at) = (self.context.text, self.state.at);
-        let end = text[at..].find(closer).map(|found| at + found + closer.len());
-        self.state.at =
-            end.unwrap_or_else(|| at.max(text.floor_char_boundary(text.len().saturating_sub(closer.len()))));
-        self.wait_if(end.is_none())?;
-        (self.state.at, self.state.data_closer) = (end.unwrap_or(text.len()), None);
         Ok(())
     }
 

@@ -54,9 +54,9 @@ pub fn damage(value: Value<'_>, schema: Value<'_>, random: &mut Random) -> Damag
 }
 
 /// Writes a value with only such faults as leave every string whole and properly escaped.
-pub fn respell(value: Value<'_>, random: &mut Random) -> String {
+pub fn respell(value: Value<'_>, random: &mut Random) -> Damaged {
     let kinds = [SingleQuotes, BareKeys, TrailingCommas, Comments, PythonLiterals, Indented, Fence, Prose];
-    write(value, Document::parse("{}").unwrap().root(), &kinds, random).text
+    write(value, Document::parse("{}").unwrap().root(), &kinds, random)
 }
 
 fn write(value: Value<'_>, schema: Value<'_>, kinds: &[Fault], random: &mut Random) -> Damaged {

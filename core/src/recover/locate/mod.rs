@@ -242,11 +242,16 @@ impl<'a> Locator<'a, '_, '_> {
             let is_barely_begun =
                 draft.cut.is_some() && draft.document.first_child(draft.document.root().id()).is_none();
             let resembles_schema = is_alone || is_barely_begun || self.resembles_schema(&draft.document);
+            let tail = &self.text[span.end..];
+            // Where the ends of strings were judged, the closing bracket may be one in some code.
+            let goes_on = starts_with_member(tail)
+                || draft.log.count(&[Rule::InnerQuote]) > 0 && tail.starts_with(",{");
             let verdict = self.judge.weigh(&passage, draft, leaning, &self.framing(&span))?;
             self.shortlist.add(resembles_schema, rank, verdict);
             self.previous_end = Some(span.end);
-            if starts_with_member(&self.text[span.end..]) {
+            if goes_on {
                 self.refuse_tail(span.end);
+                self.at = if tail.starts_with(",{") { self.text.len() } else { self.at };
             }
         }
         Ok(true)

@@ -246,7 +246,7 @@ impl Reader<'_, '_> {
         };
         let is_own = |mark: char| matches!(scan.quote, Quote::Mark(marks) if marks.closes(mark));
         let mark_len =
-            other_quote.filter(|&mark| !is_own(mark) && !is_paired(mark)).map_or(0, char::len_utf8);
+            other_quote.filter(|&mark| mark != '`' && !is_own(mark) && !is_paired(mark)).map_or(0, char::len_utf8);
         Some(End { content: resume - mark_len, resume })
     }
 
@@ -260,7 +260,7 @@ impl Reader<'_, '_> {
         let end = self.end_before_punctuation(scan, self.text.len())?;
         let has_closers =
             self.text[end.resume..].contains(['}', ']']) && self.count_brackets(scan, end.resume) <= 0;
-        let is_deliberate = self.setting.end == TextEnd::Deliberate || end.content < end.resume;
+        let is_deliberate = self.setting.end == TextEnd::Deliberate || end.content < end.resume && self.ends_cleanly(scan.start, end.resume);
         (has_closers && is_deliberate && self.follows(end.resume) == Follow::Done).then_some(end)
     }
 
@@ -285,7 +285,8 @@ impl Reader<'_, '_> {
         let mark = &self.text[end.content..end.resume];
         let plus = scan::space_end(self.bytes, end.resume);
         let next = scan::space_end(self.bytes, self.text.ceil_char_boundary(plus + 1));
-        let is_operand = self.text[..end.content].ends_with(['=', '(']);
+        let before = &self.text[scan.content.start..end.content];
+        let is_operand = before.ends_with(['=', '(', '[', '{']) || before.ends_with(", ") && before.contains(['(', '[']);
         let joins = self.bytes.get(plus) == Some(&b'+')
             && self.text[next..].starts_with(mark)
             && next > plus + 1

@@ -4,7 +4,7 @@ use trueup::json::Document;
 use trueup::{Effort, Reading, RecoverOptions, Recovery, Rule, Schema, Status, recover};
 
 use super::{cut, has_repeated_key, is_same, parse, random_for};
-use crate::damage::respell;
+use crate::damage::{Damaged, respell};
 
 /// Repairs that touch only the punctuation between values and around them.
 const PUNCTUATION: [Rule; 11] = [
@@ -65,7 +65,7 @@ pub fn check(text: &str, schema: Option<&Schema>) {
     }
 }
 
-/// Written as JavaScript or Python would, a value comes back as it is, whatever its strings hold. Says whether it
+/// Written as JavaScript or Python would, a value comes back as it is, whatever its strings hold, and never if it is cut. Says whether it
 /// was resolved.
 pub fn check_respelled(json: &str) -> bool {
     let document = parse(json);
@@ -75,7 +75,13 @@ pub fn check_respelled(json: &str) -> bool {
     if !value.is_container() || has_repeated_key(value) || is_exempt {
         return false;
     }
-    let text = respell(value, &mut random_for(json));
+    let random = &mut random_for(json);
+    let Damaged { text, json: written, .. } = respell(value, random);
+    let prefix = cut(&text[..written.end], random);
+    let found = recover(prefix, &Default::default()).ok();
+    // `["a”]` reads as a quote of the wrong kind.
+    let seems_closed = prefix.trim_end_matches([']', '}', ' ']).ends_with(['"', '\'', '“', '”', '’', '＂']);
+    assert!(seems_closed || found.as_ref().and_then(Recovery::json).is_none(), "{prefix}\n gave {found:?}");
     let Ok(recovery) = recover(&text, &Default::default()) else { return false };
     recovery.json().inspect(|found| assert!(is_same(found, json), "{text}\n gave {found}")).is_some()
 }
