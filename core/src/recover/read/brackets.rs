@@ -48,7 +48,7 @@ impl Reader<'_, '_> {
                 _ => return false,
             },
             _ if scalar::starts_with_scalar(rest) => {
-                first + rest.find([',', ':', '}', ' ']).unwrap_or(rest.len())
+                first + rest.find([',', ':', '：', '=', '}', ' ']).unwrap_or(rest.len())
             }
             _ => return false,
         };

@@ -71,7 +71,15 @@ impl Reader<'_, '_> {
             Follow::Ending if looks_closing => return Some(here),
             Follow::Ending => drop(self.offer(scan, here, follow, false)),
             _ if looks_closing && self.ends_before_damage(here.resume, has_no_partner) => return Some(here),
-            _ if is_first && self.ends_before_bare_key(here.resume) => return Some(here),
+            _ if is_first && self.member_follows(here.resume) => {
+                if !self.text[scan.content.start..here.content].ends_with([' ', '(', '[', '{', '=', ',', '+']) {
+                    return Some(here);
+                }
+                // `name + ", age: " + age` has a quotation that only a schema can tell from a member.
+                if self.gap(here.resume).commas > 0 && !self.guide(self.state.frames.len()).has_properties() {
+                    (scan.fallback, scan.has_rival_fallback) = (Some(here), true);
+                }
+            }
             _ if is_first && self.join_strings(scan, here) => return None,
             _ => self.offer_lost_quote(scan, here.content),
         }
@@ -101,24 +109,23 @@ impl Reader<'_, '_> {
             || is_apart && !has_no_partner
     }
 
-    /// Whether a member follows as JavaScript writes one. No quotation starts with that.
-    fn ends_before_bare_key(&self, at: usize) -> bool {
+    /// Whether a member follows at some distance, with a key of one word or in quotes, and a plain value.
+    fn member_follows(&self, at: usize) -> bool {
         let gap = self.gap(at);
         self.state.key.is_some()
-            && gap.commas == 1
+            && gap.end > at
+            && !self.has_escaped_space(gap)
             && self.key_ahead(gap.end).is_some_and(|key| {
-                key.name.start == gap.end
-                    && !self.text[key.name.clone()].contains(' ')
-                    && self.has_plain_value(key.name.end)
+                let is_word = key.name == (gap.end..key.end) && !self.text[key.name.clone()].contains(' ');
+                (key.is_quoted || is_word) && self.has_plain_value(key.end)
             })
     }
 
     /// Whether a colon stands at `at`, and after it what can only be a value.
     fn has_plain_value(&self, at: usize) -> bool {
-        let value = scan::space_end(self.bytes, at + 1);
-        self.bytes.get(at) == Some(&b':')
-            && (matches!(self.token(value), Token::Quote | Token::Open(_))
-                || scalar::starts_with_scalar(&self.text[value..]))
+        let Some(rest) = self.text[at..].strip_prefix([':', '：']).map(str::trim_ascii_start) else { return false };
+        matches!(self.token(self.text.len() - rest.len()), Token::Quote | Token::Open(_))
+            || scalar::starts_with_scalar(rest)
     }
 
     /// Whether the quote at `at` stands where only a closing one would.
@@ -157,7 +164,7 @@ impl Reader<'_, '_> {
                 if is_declared && may_be_certain {
                     return scan.fallback.or(Some(end));
                 }
-                scan.has_declared_fallback |= is_declared;
+                scan.has_rival_fallback |= is_declared;
                 is_declared || !guide.has_properties() && (may_be_certain || is_simple())
             }
             Follow::Item => is_simple(),

@@ -94,7 +94,7 @@ impl Reader<'_, '_> {
         }
         let key =
             KeyAhead { name: at + 1..close, end: close + 1, is_quoted: true, has_colon: true, is_cut: false };
-        Some(key).filter(|key| self.bytes.get(key.end) == Some(&b':'))
+        Some(key).filter(|key| self.text[key.end..].starts_with([':', '：']))
     }
 
     /// A quoted key ends at the first quote that a colon follows. Failing that it has lost either the

@@ -38,8 +38,8 @@ pub(super) struct Scan {
     /// The first quote that more entries could follow, and the last quote if only closers follow it.
     pub(super) fallback: Option<End>,
     pub(super) last_resort: Option<End>,
-    /// A declared key follows the fallback, which makes it a rival even to a certain end.
-    pub(super) has_declared_fallback: bool,
+    /// The fallback is a rival even to a certain end, as when a declared key follows it.
+    pub(super) has_rival_fallback: bool,
     /// Something speaks against every end but a certain one.
     pub(super) is_doubtful: bool,
     /// The `" + "` between strings that are added.
@@ -87,7 +87,7 @@ impl Reader<'_, '_> {
             return Err(Stop::CutOff);
         };
         let has_rival_end =
-            scan.has_declared_fallback && scan.fallback.is_some_and(|fallback| fallback.resume != resume);
+            scan.has_rival_fallback && scan.fallback.is_some_and(|fallback| fallback.resume != resume);
         let inside = scan.content.start..content;
         let suspicion = match scan.quote {
             _ if content == resume => Some(Suspicion::LostQuote),
@@ -137,7 +137,7 @@ impl Reader<'_, '_> {
             depth_counted_to: start + 1,
             fallback: None,
             last_resort: None,
-            has_declared_fallback: false,
+            has_rival_fallback: false,
             is_doubtful: false,
             joins: Vec::new(),
         };
