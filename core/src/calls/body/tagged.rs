@@ -344,11 +344,12 @@ impl Tags<'_, '_, '_> {
         })
     }
 
-    /// A value's closing marker that the text stops in shows that the call's was inside that value.
+    /// Anything but a whole marker after a call's closing one shows that this was inside the value.
     fn only_markup_follows(&self, at: usize) -> bool {
         let (text, next) = (self.context.text, self.context.space_end(at));
         next == text.len()
-            || text[next..].starts_with(['<', ']'])
-                && !matches!(self.row.value_close.find_at(text, next, false, None), Err(Miss::Partial))
+            || self.ends_call(next).is_ok()
+            || self.find(&self.row.section_open, next).is_ok()
+            || closing_marker_len(&text[next..]).is_some()
     }
 }

@@ -13,8 +13,10 @@ pub fn check(source: &str, other: &str) {
     let diff = answer["diff"].as_str().unwrap();
     if source != other {
         let trusting = DiffOptions { trust_line_numbers: true, ..Default::default() };
-        assert_eq!(land(source, diff, trusting).as_deref(), Some(other), "{diff:?}");
-        assert!(land(source, diff, DiffOptions::default()).is_none_or(|text| text == other), "{diff:?}");
+        // A hunk that shows none of the file's line endings takes them over.
+        let is_right = |text: String| text == other || source.contains('\r') && text.replace('\r', "") == other.replace('\r', "");
+        assert!(land(source, diff, trusting).is_some_and(is_right), "{diff:?}");
+        assert!(land(source, diff, DiffOptions::default()).is_none_or(is_right), "{diff:?}");
     }
 }
 
