@@ -49,7 +49,8 @@ const DATA_TAGS: [(&str, &str); 8] = [
 
 impl Scanner<'_, '_, '_> {
     pub(super) fn try_framing(&mut self, at: usize) -> Step {
-        Ok(self.try_tokens(at, &FRAMING)? || self.state.is_in_response && self.try_tokens(at, &["</response>"])?)
+        Ok(self.try_tokens(at, &FRAMING)?
+            || self.state.is_in_response && self.try_tokens(at, &["</response>"])?)
     }
 
     pub(super) fn try_framing_beside_markup(&mut self, at: usize) -> Step {

@@ -179,12 +179,10 @@ impl<'a, 'c> Scanner<'a, 'c, '_> {
             return Ok(true);
         }
         match first {
-            b'<' | b'[' | 0xe2 if !self.state.line.is_in_code() => {
-                Ok(self.try_reasoning(at)?
-                    || self.try_framing(at)?
-                    || self.try_data_tag(at)?
-                    || self.try_stray_closer(at)?)
-            }
+            b'<' | b'[' | 0xe2 if !self.state.line.is_in_code() => Ok(self.try_reasoning(at)?
+                || self.try_framing(at)?
+                || self.try_data_tag(at)?
+                || self.try_stray_closer(at)?),
             _ => Ok(false),
         }
     }

@@ -229,8 +229,10 @@ impl Source<'_> {
         let (likeness, shift) = self.weigh(hunk, at)?;
         let shows_endings =
             self.text.is_empty() || hunk.old.iter().any(|line| line.ends_with('\n')) || hunk.ends_the_file;
-        let adds_crlf = || hunk.lines.iter().any(|line| line.sign == Sign::Added && line.text.ends_with("\r\n"));
-        let is_verbatim = hunk.has_own_endings && likeness == Likeness::Exact && (shows_endings || adds_crlf());
+        let adds_crlf =
+            || hunk.lines.iter().any(|line| line.sign == Sign::Added && line.text.ends_with("\r\n"));
+        let is_verbatim =
+            hunk.has_own_endings && likeness == Likeness::Exact && (shows_endings || adds_crlf());
         let knows_the_end = hunk.lines.iter().any(|line| line.is_unended && line.sign == Sign::Removed);
         for run in
             hunk.lines.chunk_by(|one, next| (one.sign == Sign::Context) == (next.sign == Sign::Context))

@@ -14,10 +14,7 @@ pub(crate) fn plain_end(bytes: &[u8], at: usize) -> usize {
 #[inline(always)]
 pub(crate) fn plain_end_or(bytes: &[u8], mut at: usize, other: u8) -> usize {
     while let Some(block) = bytes.get(at..).and_then(<[u8]>::first_chunk::<16>) {
-        let block = u8x16::from_array(*block);
-        let is = |byte| block.simd_eq(u8x16::splat(byte));
-        let control = block.min(u8x16::splat(0x1f)).simd_eq(block);
-        let stops = (is(b'"') | is(b'\\') | is(other) | control).to_bitmask();
+        let stops = stops_in(block, other);
         if stops != 0 {
             return at + stops.trailing_zeros() as usize;
         }
@@ -27,6 +24,15 @@ pub(crate) fn plain_end_or(bytes: &[u8], mut at: usize, other: u8) -> usize {
         at += 1;
     }
     at
+}
+
+/// A bit for each byte of a block at which [`plain_end_or`] stops.
+#[inline(always)]
+pub(super) fn stops_in(block: &[u8; 16], other: u8) -> u32 {
+    let block = u8x16::from_array(*block);
+    let is = |byte| block.simd_eq(u8x16::splat(byte));
+    let control = block.min(u8x16::splat(0x1f)).simd_eq(block);
+    (is(b'"') | is(b'\\') | is(other) | control).to_bitmask()
 }
 
 /// The offset of the first byte from `at` on that is not JSON's white space.

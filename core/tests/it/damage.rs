@@ -55,7 +55,18 @@ pub fn damage(value: Value<'_>, schema: Value<'_>, random: &mut Random) -> Damag
 
 /// Writes a value with only such faults as leave every string whole and properly escaped.
 pub fn respell(value: Value<'_>, random: &mut Random) -> Damaged {
-    let kinds = [SingleQuotes, BareKeys, TrailingCommas, Comments, PythonLiterals, Indented, Fence, Prose, FullWidth, Reasoning];
+    let kinds = [
+        SingleQuotes,
+        BareKeys,
+        TrailingCommas,
+        Comments,
+        PythonLiterals,
+        Indented,
+        Fence,
+        Prose,
+        FullWidth,
+        Reasoning,
+    ];
     write(value, Document::parse("{}").unwrap().root(), &kinds, random)
 }
 

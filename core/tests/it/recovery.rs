@@ -143,3 +143,26 @@ fn the_partial_value_ends_as_the_whole_text_reads() {
     // Until the text ends, a string may yet prove to hold the damage after it, and is shown so.
     assert!(differing.len() <= 2, "of 2,400: {}", differing.join("\n"));
 }
+
+#[test]
+fn unions_that_nest_are_mended_without_trying_every_way() {
+    let link = |side: &str| {
+        let properties = json!({"next": {"$ref": "#"}, side: {"type": "integer"}});
+        json!({"type": "object", "properties": properties, "required": ["next", side]})
+    };
+    let schema = json!({"anyOf": [link("left"), link("right"), {"type": "null"}]}).to_string();
+    let chain =
+        |value: &str| r#"{"next":"#.repeat(40) + "null" + &format!(r#","right":{value}}}"#).repeat(40);
+    let text = chain("\"1\"");
+    assert_eq!(
+        recover(&text, &(&Schema::compile(&schema).unwrap()).into()).unwrap().json(),
+        Some(&*chain("1"))
+    );
+}
+
+#[test]
+fn a_thousand_records_may_each_lack_a_bracket() {
+    let text = format!("[{}]", r#"{"a": [1}, "#.repeat(1000));
+    let expected = json!(vec![json!({"a": [1]}); 1000]).to_string();
+    assert_eq!(recover(&text, &Default::default()).unwrap().json(), Some(&*expected));
+}

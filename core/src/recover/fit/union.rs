@@ -5,7 +5,7 @@ use crate::json::{Kind, NodeId, Value};
 use crate::matching::same_name;
 use crate::recover::doubt::Doubt;
 use crate::recover::receipt::{Log, Rule};
-use crate::schema::{Compiled, SchemaId};
+use crate::schema::{Compiled, Property, SchemaId};
 
 /// What a value must fit, with `$ref` and `allOf` followed.
 #[derive(Clone, Debug, Default)]
@@ -115,6 +115,13 @@ impl<'p> Fitter<'_, 'p> {
         {
             near = near.into_iter().find(|&branch| self.is_valid(id, &[branch])).into_iter().collect();
         }
+        // Trying each branch would take exponential time where unions nest.
+        let mut complete = near.iter().copied().filter(|&branch| !self.lacks_required(id, branch));
+        if let (Some(branch), None) = (complete.next(), complete.next())
+            && self.declares_all(branch, id)
+        {
+            near = vec![branch];
+        }
         if let [branch] = near[..] {
             demands.add(self.schema, branch);
             return self.fit_branching(id, demands);
@@ -139,6 +146,20 @@ impl<'p> Fitter<'_, 'p> {
             self.document.overwrite(id, copy);
             self.log.absorb(&log);
         }
+    }
+
+    /// Whether an object lacks a key that a branch requires and has no default for.
+    fn lacks_required(&self, id: NodeId, branch: SchemaId) -> bool {
+        let properties = &self.schema[branch].properties;
+        let is_due = |property: &Property| property.required && property.default.is_none();
+        let given = self.value(id).members().filter_map(|(key, _)| properties.find_key(key, 0));
+        given.filter(|&index| is_due(&properties.list[index])).count()
+            < properties.list.iter().filter(|property| is_due(property)).count()
+    }
+
+    fn declares_all(&self, branch: SchemaId, id: NodeId) -> bool {
+        let mut keys = self.value(id).members().map(|(key, _)| key).peekable();
+        keys.peek().is_some() && keys.all(|key| self.schema[branch].properties.find_key(key, 0).is_some())
     }
 
     fn try_branch(&mut self, id: NodeId, branch: SchemaId, mut demands: Demands<'p>) -> Option<Trial> {

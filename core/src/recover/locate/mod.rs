@@ -309,7 +309,9 @@ impl<'a> Locator<'a, '_, '_> {
                 _ => depth,
             };
             depth == 0
-                || *byte == b'`' && bytes[offset..].starts_with(b"```") && starts_line(self.text, misread.at + offset)
+                || *byte == b'`'
+                    && bytes[offset..].starts_with(b"```")
+                    && starts_line(self.text, misread.at + offset)
                 || *byte == b'<' && reasoning::lone_closer_len(&self.text[misread.at + offset..]).is_some()
         });
         self.at = end.map_or(self.text.len(), |end| misread.at + end + usize::from(depth == 0)).max(self.at);
@@ -341,8 +343,10 @@ impl<'a> Locator<'a, '_, '_> {
 
 /// Whether a text ends as JSON does before an item, or before the value of a member.
 fn leads_to_entry(text: &str) -> bool {
-    let ends_value = |text: &str| text.ends_with(|last: char| last.is_ascii_digit() || "\"'}]".contains(last));
-    let starts_entry = |text: &str| text.ends_with(['[', '{']) || text.strip_suffix([',', '，']).is_some_and(ends_value);
+    let ends_value =
+        |text: &str| text.ends_with(|last: char| last.is_ascii_digit() || "\"'}]".contains(last));
+    let starts_entry =
+        |text: &str| text.ends_with(['[', '{']) || text.strip_suffix([',', '，']).is_some_and(ends_value);
     match text.trim_ascii_end().strip_suffix([':', '：']) {
         Some(key) => {
             let before_word = key.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_');

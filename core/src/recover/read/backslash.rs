@@ -68,7 +68,7 @@ impl<'a> Speller<'a> {
         log: &'a mut Log,
     ) -> Self {
         // Python writes a string in double quotes if it holds an apostrophe.
-        let is_python = || text[content.clone()].contains('\'') && log.count(&[Rule::Quotes]) > 0;
+        let is_python = || log.count(&[Rule::Quotes]) > 0 && text[content.clone()].contains('\'');
         let is_script = is_code || matches!(opener, '\'' | '`') || is_python();
         let inner = &text[content.clone()];
         // Most strings have only the commonest escapes, and so nothing to judge.
@@ -97,16 +97,15 @@ impl<'a> Speller<'a> {
         let (text, mut at) = (&self.text[..part.end], part.start);
         out.reserve(part.len() + part.len() / 8);
         loop {
-            let stop = scan::plain_end(text.as_bytes(), at);
-            out.push_str(&text[at..stop]);
+            let stop = at + string::copy_plain(&text[at..], out);
             at = stop + 1;
             match text.as_bytes().get(stop) {
                 None => return,
                 Some(b'\\')
                     if !self.habit.is_unescaped && matches!(text.as_bytes().get(at), Some(b'n' | b'"')) =>
                 {
+                    string::push_escape(text.as_bytes()[at], out);
                     at += 1;
-                    out.push_str(&text[stop..at]);
                 }
                 Some(b'\\') => at = stop + self.spell_backslash(&text[stop..], stop, out),
                 Some(&byte) => {

@@ -196,9 +196,7 @@ impl Reader<'_, '_> {
         let least = options.first().ok_or(Stop::Expected(&"a bracket that matches the open one"))?.0;
         options.retain(|&(cost, _)| cost == least);
         let depth = match options[..] {
-            [_, _, ..] if goes_on => {
-                options[options.len() - 1 - self.leaning.choose(Doubt::Closer, options.len())].1
-            }
+            [_, _, ..] if goes_on => options[self.leaning.choose(Doubt::Closer, options.len())].1,
             _ => options[0].1,
         };
 

@@ -72,7 +72,8 @@ impl Reader<'_, '_> {
             Follow::Ending => drop(self.offer(scan, here, follow, false)),
             _ if looks_closing && self.ends_before_damage(here.resume, has_no_partner) => return Some(here),
             _ if is_first && self.member_follows(here.resume) => {
-                if !self.text[scan.content.start..here.content].ends_with([' ', '(', '[', '{', '=', ',', '+']) {
+                if !self.text[scan.content.start..here.content].ends_with([' ', '(', '[', '{', '=', ',', '+'])
+                {
                     return Some(here);
                 }
                 // `name + ", age: " + age` has a quotation that only a schema can tell from a member.
@@ -123,7 +124,9 @@ impl Reader<'_, '_> {
 
     /// Whether a colon stands at `at`, and after it what can only be a value.
     fn has_plain_value(&self, at: usize) -> bool {
-        let Some(rest) = self.text[at..].strip_prefix([':', '：']).map(str::trim_ascii_start) else { return false };
+        let Some(rest) = self.text[at..].strip_prefix([':', '：']).map(str::trim_ascii_start) else {
+            return false;
+        };
         matches!(self.token(self.text.len() - rest.len()), Token::Quote | Token::Open(_))
             || scalar::starts_with_scalar(rest)
     }
@@ -252,8 +255,9 @@ impl Reader<'_, '_> {
             nearby.matches(mark).count().is_multiple_of(2) || mark == '”' && nearby.contains('“')
         };
         let is_own = |mark: char| matches!(scan.quote, Quote::Mark(marks) if marks.closes(mark));
-        let mark_len =
-            other_quote.filter(|&mark| mark != '`' && !is_own(mark) && !is_paired(mark)).map_or(0, char::len_utf8);
+        let mark_len = other_quote
+            .filter(|&mark| mark != '`' && !is_own(mark) && !is_paired(mark))
+            .map_or(0, char::len_utf8);
         Some(End { content: resume - mark_len, resume })
     }
 
@@ -267,7 +271,8 @@ impl Reader<'_, '_> {
         let end = self.end_before_punctuation(scan, self.text.len())?;
         let has_closers =
             self.text[end.resume..].contains(['}', ']']) && self.count_brackets(scan, end.resume) <= 0;
-        let is_deliberate = self.setting.end == TextEnd::Deliberate || end.content < end.resume && self.ends_cleanly(scan.start, end.resume);
+        let is_deliberate = self.setting.end == TextEnd::Deliberate
+            || end.content < end.resume && self.ends_cleanly(scan.start, end.resume);
         (has_closers && is_deliberate && self.follows(end.resume) == Follow::Done).then_some(end)
     }
 
@@ -293,7 +298,8 @@ impl Reader<'_, '_> {
         let plus = scan::space_end(self.bytes, end.resume);
         let next = scan::space_end(self.bytes, self.text.ceil_char_boundary(plus + 1));
         let before = &self.text[scan.content.start..end.content];
-        let is_operand = before.ends_with(['=', '(', '[', '{']) || before.ends_with(", ") && before.contains(['(', '[']);
+        let is_operand =
+            before.ends_with(['=', '(', '[', '{']) || before.ends_with(", ") && before.contains(['(', '[']);
         let joins = self.bytes.get(plus) == Some(&b'+')
             && self.text[next..].starts_with(mark)
             && next > plus + 1

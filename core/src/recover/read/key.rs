@@ -59,7 +59,10 @@ impl Reader<'_, '_> {
         let key = self.key_within(start, usize::MAX).or_else(|| self.key_before_comma(start));
         let key = key.ok_or(Stop::Expected(&"a key and a colon"))?;
         // A long stretch between quotes that do not match is the rest of some string.
-        if !key.is_cut && key.name.len() > MAX_DAMAGED_KEY && self.text[start..key.name.start] != self.text[key.name.end..key.end] {
+        if !key.is_cut
+            && key.name.len() > MAX_DAMAGED_KEY
+            && self.text[start..key.name.start] != self.text[key.name.end..key.end]
+        {
             return Err(Stop::Expected(&"a key and a colon"));
         }
         if key.is_cut {

@@ -146,9 +146,11 @@ impl<'a, 'p> Reader<'a, 'p> {
             Err(stop) => {
                 let has_entry =
                     self.state.frames.iter().any(|frame| frame.key.is_some()) || self.state.key.is_some();
-                let has_closed_one = self.document.ids().filter(|&id| self.document.value(id).is_container()).count()
-                    > self.state.frames.len();
-                let was_json = self.state.has_quotes || has_closed_one || has_entry && self.document.node_count() > 4;
+                let has_closed_one =
+                    self.document.ids().filter(|&id| self.document.value(id).is_container()).count()
+                        > self.state.frames.len();
+                let was_json =
+                    self.state.has_quotes || has_closed_one || has_entry && self.document.node_count() > 4;
                 return Err(Misread { stop, at: self.state.at, depth: self.state.frames.len(), was_json });
             }
         };

@@ -22,13 +22,17 @@ pub(super) enum Suspicion {
 
 /// Whether the marks in a text do not come in pairs. Escaped ones and apostrophes have no partner to miss.
 pub(super) fn has_odd_quote(text: &str, marks: Marks) -> bool {
-    let is_quote = |&(at, mark): &(usize, &str)| {
-        let (before, after) = (&text[..at], &text[at + mark.len()..]);
-        let is_apostrophe =
-            marks.are_single() && before.ends_with(is_word_character) && after.starts_with(is_word_character);
-        !before.ends_with('\\') && !is_apostrophe
+    let is_quote = |&at: &usize| {
+        let (before, mut rest) = (&text[..at], text[at..].chars());
+        let is_mark = rest.next().is_some_and(|mark| marks.closes(mark));
+        let is_apostrophe = || {
+            marks.are_single()
+                && before.ends_with(is_word_character)
+                && rest.as_str().starts_with(is_word_character)
+        };
+        is_mark && !before.ends_with('\\') && !is_apostrophe()
     };
-    text.match_indices(|mark| marks.closes(mark)).filter(is_quote).count() % 2 == 1
+    memchr::memchr3_iter(b'"', b'\'', marks.lead_byte(), text.as_bytes()).filter(is_quote).count() % 2 == 1
 }
 
 /// Whether the last quote in a text opens a quotation, which the string's closing quote may have been for.

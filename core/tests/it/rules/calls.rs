@@ -79,7 +79,8 @@ fn check_cut(call: &ToolCall, declared: &Declared, random: &mut Random) {
     let Ok(written) = written else { return };
     // A cut right after a closing marker in a tagged value cannot be told from the end of a damaged call.
     let is_own_marker = |prefix: &&str| call.json.contains('>') && prefix.trim_end().ends_with('>');
-    for prefix in [(); 4].map(|()| cut(&written, random)).into_iter().filter(|prefix| !is_own_marker(prefix)) {
+    for prefix in [(); 4].map(|()| cut(&written, random)).into_iter().filter(|prefix| !is_own_marker(prefix))
+    {
         for read in declared.calls_in(prefix) {
             assert!(read.name == call.name && is_same(&read.json, &call.json), "{prefix:?} gave {read:?}");
         }

@@ -13,8 +13,9 @@ pub fn check(source: &str, other: &str) {
     let diff = answer["diff"].as_str().unwrap();
     if source != other {
         let trusting = DiffOptions { trust_line_numbers: true, ..Default::default() };
-        // A hunk that shows none of the file's line endings takes them over.
-        let is_right = |text: String| text == other || source.contains('\r') && text.replace('\r', "") == other.replace('\r', "");
+        // A hunk that shows none of the file's line endings takes them over, and a byte-order mark stays in front.
+        let plain = |text: &str| text.replace(|c| matches!(c, '\r' | '\u{feff}') && source.contains(c), "");
+        let is_right = |text: String| plain(&text) == plain(other);
         assert!(land(source, diff, trusting).is_some_and(is_right), "{diff:?}");
         assert!(land(source, diff, DiffOptions::default()).is_none_or(is_right), "{diff:?}");
     }
