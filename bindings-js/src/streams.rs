@@ -66,7 +66,7 @@ pub fn push_to_stream(len: usize, handle: usize, is_event: bool) -> *const u32 {
 #[wasm_bindgen]
 pub fn end_call_stream(len: usize, handle: usize) -> *const u32 {
     answer(len, |options, reply| {
-        let stop = Some(CallOptions::from_json(options)?.stop).filter(|_| options != "{}");
+        let stop = (options != "{}").then_some(CallOptions::from_json(options)?.stop);
         with(handle, |stream| {
             let Stream::Turn(stream) = stream else { return Err(misuse()) };
             results::turn(reply, stream.end(stop)?, stream.text());

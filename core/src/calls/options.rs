@@ -36,7 +36,7 @@ pub struct Numbering {
 
 impl Numbering {
     fn from_json(ids: Value<'_>) -> Option<Self> {
-        let mut numbering = Some(Self::default()).filter(|_| ids.kind() == Kind::Object)?;
+        let mut numbering = (ids.kind() == Kind::Object).then(Self::default)?;
         for (key, value) in ids.members() {
             match key.spelling() {
                 "prefix" => numbering.prefix = value.as_str()?.into(),

@@ -93,7 +93,7 @@ impl Allowance {
     /// The budget for another look at the text, unless earlier ones have used up what has been earned.
     pub(crate) fn grant(&mut self, arrived: usize, unsettled: usize) -> Option<Budget> {
         self.0 += arrived as i64 * Self::RATE;
-        let budget = Some(Budget::new(Effort::Standard, unsettled)).filter(|_| self.0 >= 0)?;
+        let budget = (self.0 >= 0).then(|| Budget::new(Effort::Standard, unsettled))?;
         self.0 -= budget.0.get() + unsettled as i64;
         Some(budget)
     }

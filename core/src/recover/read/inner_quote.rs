@@ -179,7 +179,7 @@ impl Reader<'_, '_> {
                     }
                     _ => true,
                 };
-                scan.last_resort = Some(end).filter(|_| is_sure);
+                scan.last_resort = is_sure.then_some(end);
                 return None;
             }
         };

@@ -47,7 +47,7 @@ choice! {
 
 impl Eol {
     pub(super) fn of(text: &str) -> Self {
-        let [lf, cr] = [b'\n', b'\r'].map(|ending| count_bytes(text.as_bytes(), |byte| byte == ending));
+        let [lf, cr] = (*b"\n\r").map(|ending| count_bytes(text.as_bytes(), |byte| byte == ending));
         match (lf, cr) {
             (0, 0) => Self::None,
             (_, 0) => Self::Lf,
