@@ -6,6 +6,9 @@ import type { CallArguments, OfferedTool, Toolbox } from '../toolbox.js'
 import { callCard, diffCard, diffOf, isDiff } from './cards.js'
 import type { Context, Execution, FileDiff, ToolDefinition } from './harness.js'
 
+/** Parsing with a reviver takes several times as long, so it is kept for JSON that may need one. */
+const MAY_LOSE_A_NUMBER = /\d{16}|\d[eE]|[:,[\s]-0/
+
 export function defineTool(ctx: Context, toolbox: Toolbox, offered: OfferedTool): ToolDefinition {
   const { name, tool, description, inputSchema, outputSchema } = offered
   // The value holds neither exact numbers nor the files' texts, so these wait under the call's arguments.
@@ -19,7 +22,7 @@ export function defineTool(ctx: Context, toolbox: Toolbox, offered: OfferedTool)
       .catch(withCodeInMessage)
     views.set(Object(args), view)
     if (isDiff(offered)) diffs.set(Object(args), diffOf(args, files))
-    return JSON.parse(json, losslessNumber)
+    return JSON.parse(json, MAY_LOSE_A_NUMBER.test(json) ? losslessNumber : undefined)
   }
 
   return {
